@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(tonewire ${sources})
+tw_configure(tonewire)
+target_link_libraries(tonewire PRIVATE tonewire_static)
+set_target_properties(tonewire PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

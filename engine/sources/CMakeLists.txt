@@ -1,0 +1,6 @@
+tw_room(sources)
+if(TONEWIRE_SCENES)
+  add_subdirectory(scene)
+  add_subdirectory(builtin)
+  add_subdirectory(gltf)
+endif()
