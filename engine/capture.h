@@ -1,0 +1,39 @@
+/* A picture as a file. frame.capture, `tonewire capture` and `batch` all come through here, so they agree to
+ * the byte. Taking and encoding are apart, so that another thread can encode while the next picture renders.
+ */
+#pragma once
+
+#include "engine/shot.h"
+
+typedef enum tw_format { TW_FORMAT_PNG, TW_FORMAT_JPEG, TW_FORMAT_EXR } tw_format;
+
+bool tw_format_parse(const char *name_or_path, tw_format *format, tw_error *error); /* "jpeg", "a/b.JPG" */
+const char *tw_format_name(tw_format format);
+const char *tw_format_extension(tw_format format); /* without the dot */
+const char *tw_format_media_type(tw_format format);
+
+typedef struct tw_capture_options {
+    const char *target; /* NULL for `final` */
+    tw_format format;
+    int quality; /* JPEG, 1..100; 0 for the default */
+    tw_rect region;
+    int max_size;
+    tw_overlay overlay;
+} tw_capture_options;
+
+typedef struct tw_capture {
+    tw_stamp stamp;
+    tw_format format;
+    int quality;
+    tw_query pixels;
+    char *recipe; /* how an exact picture was made, as a preset; it holds no path and nothing that varies */
+} tw_capture;
+
+/* With `stats`, also measures the same target and region of the same frame; free that with tw_query_free. */
+bool tw_capture_take(tw_engine *engine, const tw_subject *subject, const tw_capture_options *options,
+                     tw_capture *capture, tw_query *stats, tw_task *task, tw_error *error);
+bool tw_capture_encode(const tw_capture *capture, tw_bytes *bytes, tw_error *error);
+void tw_capture_free(tw_capture *capture);
+
+/* A shot's recipe: a preset, with the source, size, frame and camera under "shot". The caller's to delete. */
+cJSON *tw_shot_recipe(const tw_shot *shot);

@@ -1,0 +1,20 @@
+/* Looks by name and on disk. Any thread; these read and write files. */
+#pragma once
+
+#include "engine/settings.h"
+
+/* A built-in or saved preset, with every value assigned. */
+tw_settings *tw_preset_load(tw_engine *engine, const char *name, tw_error *error);
+
+/* The same, or else a preset file, or a capture that records its look. */
+tw_settings *tw_preset_open(tw_engine *engine, const char *name_or_path, const tw_origin *origin,
+                            tw_error *error);
+
+/* From a preset file's JSON. */
+tw_settings *tw_preset_parse(tw_engine *engine, const cJSON *preset, const tw_origin *origin,
+                             tw_error *error);
+
+bool tw_preset_save(tw_engine *engine, const char *name, const tw_settings *settings, bool overwrite,
+                    tw_error *error);
+bool tw_preset_delete(tw_engine *engine, const char *name, tw_error *error);
+cJSON *tw_preset_list(tw_engine *engine); /* [{name, builtin}]; the caller's to delete */
