@@ -1,1 +1,1 @@
-tw_room(image)
+tw_room(image PACKAGES libxxhash)

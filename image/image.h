@@ -42,5 +42,11 @@ typedef struct tw_bytes {
 /* Allocates `pixels`, uninitialised, for the size, channels and type that the caller has filled in. */
 bool tw_image_alloc(tw_image *image, tw_error *error);
 void tw_image_free(tw_image *image);
-size_t tw_image_size(const tw_image *image); /* in bytes */
 void tw_frame_data_free(tw_frame_data *data);
+
+/* Whether a picture may have this size. tw_image_alloc asks too. */
+bool tw_image_check_size(int64_t width, int64_t height, tw_error *error);
+
+size_t tw_image_size(const tw_image *image); /* in bytes, as is the next */
+size_t tw_image_row_size(const tw_image *image);
+void *tw_image_row(const tw_image *image, int y);

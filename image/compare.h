@@ -1,0 +1,30 @@
+/* How different two pictures look. Any thread; needs no GPU. Alpha is ignored. */
+#pragma once
+
+#include "image/image.h"
+
+enum { TW_COMPARE_PATCH = 16 }; /* the side of a patch, in pixels */
+
+/* Zeroes are the defaults. */
+typedef struct tw_compare_desc {
+    double pixels_per_degree; /* 1..500; 67 is a 0.7 m wide 4K screen seen from 0.7 m */
+    tw_image *map;            /* receives each pixel's FLIP, 0..1, as one TW_F32 channel */
+} tw_compare_desc;
+
+typedef struct tw_comparison {
+    bool hdr;         /* a picture was not TW_U8, so this is HDR-FLIP, and the next two are in linear light */
+    double psnr;      /* dB, for a peak of 1; infinite for equal pictures */
+    double max_error; /* of any channel, where 1 is white */
+    double flip_mean, flip_max;
+    struct {
+        int x, y, width, height;
+        double flip_mean;
+    } worst; /* the patch with the highest mean */
+} tw_comparison;
+
+/* `desc` may be NULL. Pictures of different sizes are TW_ERROR_INVALID. */
+bool tw_image_compare(const tw_image *reference, const tw_image *test, const tw_compare_desc *desc,
+                      tw_comparison *result, tw_error *error);
+
+/* An error map for the eye, as TW_U8 RGB: black where there is none, through purple and orange to white. */
+bool tw_compare_paint(const tw_image *map, tw_image *picture, tw_error *error);

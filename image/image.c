@@ -1,0 +1,48 @@
+#include "image/image.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+size_t tw_image_row_size(const tw_image *image) {
+    static const size_t sample_sizes[] = {[TW_U8] = 1, [TW_F16] = 2, [TW_F32] = 4};
+    return (size_t)image->width * image->channels * sample_sizes[image->type];
+}
+
+size_t tw_image_size(const tw_image *image) {
+    return tw_image_row_size(image) * image->height;
+}
+
+void *tw_image_row(const tw_image *image, int y) {
+    return (uint8_t *)image->pixels + tw_image_row_size(image) * y;
+}
+
+bool tw_image_check_size(int64_t width, int64_t height, tw_error *error) {
+    if (width < 1 || height < 1)
+        return tw_fail(error, TW_ERROR_INVALID, "a picture of %lldx%lld has no pixels", (long long)width,
+                       (long long)height);
+    if (width > TW_IMAGE_MAX_SIDE || height > TW_IMAGE_MAX_SIDE)
+        return tw_fail(error, TW_ERROR_LIMIT, "a picture of %lldx%lld is past the limit of %d pixels a side",
+                       (long long)width, (long long)height, TW_IMAGE_MAX_SIDE);
+    return true;
+}
+
+bool tw_image_alloc(tw_image *image, tw_error *error) {
+    assert(image->channels >= 1 && image->channels <= 4);
+    image->pixels = NULL;
+    if (!tw_image_check_size(image->width, image->height, error)) return false;
+    image->pixels = malloc(tw_image_size(image));
+    return image->pixels ||
+           tw_fail(error, TW_ERROR_MEMORY, "no memory for a picture of %dx%d", image->width, image->height);
+}
+
+void tw_image_free(tw_image *image) {
+    free(image->pixels);
+    *image = (tw_image){0};
+}
+
+void tw_frame_data_free(tw_frame_data *data) {
+    tw_image_free(&data->depth);
+    tw_image_free(&data->motion);
+    tw_image_free(&data->reactive);
+    *data = (tw_frame_data){0};
+}

@@ -1,0 +1,38 @@
+#include "image/parallel.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+enum { MAX_HELPERS = 15 }; /* beyond this, starting a thread costs more than its share of a picture */
+
+typedef struct loop {
+    void (*work)(void *user, int index);
+    void *user;
+    int count;
+    atomic_int next;
+} loop;
+
+int tw_core_count(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_SETSIZE;
+}
+
+static void *take_turns(void *argument) {
+    loop *l = argument;
+    for (int index; (index = atomic_fetch_add(&l->next, 1)) < l->count;)
+        l->work(l->user, index);
+    return NULL;
+}
+
+void tw_parallel_for(int count, void (*work)(void *user, int index), void *user) {
+    loop l = {work, user, count, 0};
+    pthread_t helpers[MAX_HELPERS];
+    int cores = tw_core_count(), started = 0;
+    while (started < MAX_HELPERS && started + 1 < cores && l.next + 1 < count &&
+           pthread_create(&helpers[started], NULL, take_turns, &l) == 0)
+        started++;
+    take_turns(&l);
+    while (started > 0)
+        pthread_join(helpers[--started], NULL);
+}
