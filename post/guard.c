@@ -1,6 +1,7 @@
 #include "post/guard.h"
 
 #include <assert.h>
+#include <stddef.h>
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
