@@ -11,7 +11,7 @@ tw_workers *tw_workers_create(int max_threads, int max_queued);
 void tw_workers_destroy(tw_workers *workers);
 
 /* Any thread. Jobs start in order. A full queue is TW_ERROR_BUSY. */
-bool tw_workers_submit(tw_workers *workers, void (*job)(void *user), void *user, tw_error *error);
+bool tw_workers_submit(tw_workers *workers, void (*run)(void *user), void *user, tw_error *error);
 
 /* Any thread but a worker. Waits for room in the queue. */
-void tw_workers_submit_waiting(tw_workers *workers, void (*job)(void *user), void *user);
+void tw_workers_submit_waiting(tw_workers *workers, void (*run)(void *user), void *user);
