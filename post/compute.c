@@ -1,0 +1,44 @@
+#include "post/compute.h"
+
+#include <string.h>
+
+static const tw_program *find_program(tw_device *device, const tw_compute_desc *desc, tw_error *error) {
+    if (desc->program) return desc->program;
+    tw_program_desc variant = {.compute = desc->shader};
+    memcpy(variant.defines, desc->defines, sizeof variant.defines);
+    return tw_program_get(device, &variant, error);
+}
+
+static void bind(tw_device *device, const tw_compute_desc *desc) {
+    const GladGLContext *gl = &device->gl;
+    for (int i = 0; i < TW_MAX_INPUTS; i++) {
+        if (!desc->inputs[i] || !desc->inputs[i]->id) continue;
+        gl->BindTextureUnit(i, desc->inputs[i]->id);
+        gl->BindSampler(i, desc->point_inputs >> i & 1 ? device->nearest : device->linear);
+    }
+    for (int i = 0; i < TW_MAX_OUTPUTS; i++) {
+        const tw_texture *output = desc->outputs[i];
+        if (output && output->id)
+            gl->BindImageTexture(i, output->id, 0, output->depth > 0, 0, GL_READ_WRITE, output->format);
+    }
+    for (int i = 0; i < TW_MAX_BUFFERS; i++)
+        if (desc->buffers[i]) gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, i, desc->buffers[i]);
+}
+
+bool tw_compute(tw_device *device, const tw_compute_desc *desc, tw_error *error) {
+    const GladGLContext *gl = &device->gl;
+    const tw_program *program = find_program(device, desc, error);
+    if (!program) return false;
+    gl->UseProgram(program->id);
+    tw_program_set(device, program, desc->uniforms, TW_MAX_UNIFORMS);
+    bind(device, desc);
+    int width = desc->threads[0] ? desc->threads[0] : desc->outputs[0]->width;
+    int height = desc->threads[0] ? desc->threads[1] : desc->outputs[0]->height;
+    gl->DispatchCompute(tw_divide_up(width, program->group_size[0]),
+                        tw_divide_up(height ? height : 1, program->group_size[1]), 1);
+    gl->MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
+                      GL_SHADER_STORAGE_BARRIER_BIT);
+    /* A sampler left bound would override the filtering of whatever a scene binds to the unit next. */
+    gl->BindSamplers(0, TW_MAX_INPUTS, NULL);
+    return true;
+}

@@ -1,0 +1,23 @@
+/* One OpenGL context's functions, and what its stacks and scenes share. Only the thread on which the context
+ * is current may use it. */
+#pragma once
+
+#include <glad/gl.h>
+
+#include "tonewire/post.h"
+
+#define TW_COUNT(array) (sizeof(array) / sizeof *(array))
+
+struct tw_device {
+    GladGLContext gl;
+    tw_device_info info;
+    tw_log log;
+    tw_shader_cache cache;
+    bool exclusive;
+
+    struct tw_program *programs; /* every variant compiled so far */
+    GLuint linear, nearest;      /* samplers that clamp to the edge and ignore mipmaps */
+
+    int entered;               /* how deep tw_device_enter is nested */
+    struct tw_gl_state *saved; /* the host's state meanwhile; from malloc, and freed with the device */
+};
