@@ -3,9 +3,10 @@
 #pragma once
 
 #include "image/image.h"
+#include "post/scopes.h"
 #include "tonewire/post.h"
 
-enum { TW_MAX_TARGETS = 40, TW_NAME_SIZE = 48, TW_HISTOGRAM_BINS = 256, TW_SCOPE_SIZE = 256 };
+enum { TW_MAX_TARGETS = 40, TW_NAME_SIZE = 48, TW_HISTOGRAM_BINS = 256 };
 
 typedef enum tw_target_kind {
     TW_TARGET_DISPLAY, /* sRGB-encoded 0..1: `final` */
@@ -58,6 +59,16 @@ typedef struct tw_probe {
 
 typedef enum tw_query_kind { TW_QUERY_PIXELS, TW_QUERY_STATS, TW_QUERY_PROBE, TW_QUERY_GRADE } tw_query_kind;
 
+/* The grade (exposure, white balance, contrast, saturation, tone map, lift and gain, LUT) as a table whose
+ * values are sRGB-encoded. What depends on a pixel's place or neighbours has no part in it. */
+typedef enum tw_grade_form {
+    TW_GRADE_LINEAR, /* for linear HDR input, such as `hdr`: a logarithmic shaper, then a cube */
+    TW_GRADE_SRGB,   /* for sRGB-encoded 0..1 input: a cube alone */
+    TW_GRADE_CURVE,  /* curves alone: the response to greys of 2^min to 2^max, evenly spaced in stops */
+} tw_grade_form;
+
+enum { TW_DEFAULT_CUBE = 65, TW_MAX_CUBE = 129 };
+
 /* One question about the last run, and room for its answer. */
 typedef struct tw_query {
     tw_query_kind kind;
@@ -73,13 +84,16 @@ typedef struct tw_query {
     bool with_frame_data; /* also fill `frame_data` */
 
     bool with_scopes; /* STATS: also fill `image` with the scopes (see post/scopes.h) */
-    int cube_size;    /* GRADE: `image` becomes the grade as a cube, size * size wide and size high */
+
+    tw_grade_form grade; /* GRADE: fills `lut` */
+    int cube_size;       /* 2..TW_MAX_CUBE; 0 for the default */
 
     /* The answer. tw_query_free releases it. */
     tw_image image;
     tw_frame_data frame_data;
     tw_stats *stats;
     tw_probe *probe;
+    tw_lut *lut;
 } tw_query;
 
 void tw_query_free(tw_query *query);
