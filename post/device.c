@@ -69,7 +69,6 @@ void tw_device_destroy(tw_device *device) {
     tw_programs_destroy(device);
     device->gl.DeleteSamplers(1, &device->linear);
     device->gl.DeleteSamplers(1, &device->nearest);
-    free(device->saved);
     free(device);
 }
 

@@ -4,6 +4,7 @@
 
 #include <glad/gl.h>
 
+#include "post/guard.h"
 #include "tonewire/post.h"
 
 #define TW_COUNT(array) (sizeof(array) / sizeof *(array))
@@ -18,6 +19,5 @@ struct tw_device {
     struct tw_program *programs; /* every variant compiled so far */
     GLuint linear, nearest;      /* samplers that clamp to the edge and ignore mipmaps */
 
-    int entered;               /* how deep tw_device_enter is nested */
-    struct tw_gl_state *saved; /* the host's state meanwhile; from malloc, and freed with the device */
+    tw_guard guard; /* a host's state, while the library draws */
 };
