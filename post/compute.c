@@ -1,11 +1,14 @@
 #include "post/compute.h"
 
+#include <assert.h>
 #include <string.h>
 
 static const tw_program *find_program(tw_device *device, const tw_compute_desc *desc, tw_error *error) {
     if (desc->program) return desc->program;
-    tw_program_desc variant = {.compute = desc->shader};
-    memcpy(variant.defines, desc->defines, sizeof variant.defines);
+    tw_program_desc variant = {.compute = desc->shader, .defines = {{"ROWS", desc->rows}}};
+    assert(!desc->defines[TW_MAX_DEFINES - 1].name);
+    memcpy(variant.defines + 1, desc->defines, sizeof variant.defines - sizeof *variant.defines);
+    memcpy(variant.switches, desc->switches, sizeof variant.switches);
     return tw_program_get(device, &variant, error);
 }
 
@@ -31,9 +34,13 @@ bool tw_compute(tw_device *device, const tw_compute_desc *desc, tw_error *error)
     if (!program) return false;
     gl->UseProgram(program->id);
     tw_program_set(device, program, desc->uniforms, TW_MAX_UNIFORMS);
+    for (int i = 0; i < TW_MAX_SWITCHES && desc->switches[i].name; i++)
+        tw_program_set(device, program,
+                       &(tw_uniform)TW_UNIFORM(desc->switches[i].name, desc->switches[i].value), 1);
     bind(device, desc);
     int width = desc->threads[0] ? desc->threads[0] : desc->outputs[0]->width;
     int height = desc->threads[0] ? desc->threads[1] : desc->outputs[0]->height;
+    if (desc->rows) height = tw_divide_up(height, desc->rows);
     gl->DispatchCompute(tw_divide_up(width, program->group_size[0]),
                         tw_divide_up(height ? height : 1, program->group_size[1]), 1);
     gl->MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |

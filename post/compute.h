@@ -11,6 +11,7 @@ typedef struct tw_compute_desc {
     const char *shader;        /* a file of post/shaders, or else */
     const tw_program *program; /* a program of the caller's */
     tw_define defines[TW_MAX_DEFINES];
+    tw_define switches[TW_MAX_SWITCHES];
 
     /* Each one's place is its `binding` in the shader. Any may be NULL, empty or 0. */
     const tw_texture *inputs[TW_MAX_INPUTS];   /* samplers: bilinear, clamped to the edge */
@@ -20,10 +21,16 @@ typedef struct tw_compute_desc {
 
     tw_uniform uniforms[TW_MAX_UNIFORMS];
     int threads[2]; /* rounded up to whole groups; by default one for each pixel of outputs[0] */
+    int rows; /* for a shader that includes strip.glsl: the rows of that area that one thread walks down */
 } tw_compute_desc;
 
 /* Later dispatches see what this one writes. Anything else that reads it needs a memory barrier first. */
 bool tw_compute(tw_device *device, const tw_compute_desc *desc, tw_error *error);
+
+/* The uniform that strip.glsl's `fetch` needs to read a texture top-down, clamped to its edge. */
+#define TW_EXTENT(label, texture)                                                                            \
+    TW_UNIFORM(label, (texture)->width - 1, (texture)->height - 1,                                           \
+               (texture)->bottom_up ? (texture)->height - 1 : 0)
 
 static inline int tw_divide_up(int count, int step) {
     return (count + step - 1) / step;

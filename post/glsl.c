@@ -69,6 +69,12 @@ bool tw_glsl_assemble(tw_glsl *glsl, const tw_program_desc *desc, const char *na
     fprintf(out, "#version 450 core\n#define %s 1\n#define SOFTWARE %d\n", stage, software);
     for (int i = 0; i < TW_MAX_DEFINES && desc->defines[i].name; i++, glsl->lines++)
         fprintf(out, "#define %s %d\n", desc->defines[i].name, desc->defines[i].value);
+    for (int i = 0; i < TW_MAX_SWITCHES && desc->switches[i].name; i++, glsl->lines++) {
+        if (software)
+            fprintf(out, "const int %s = %d;\n", desc->switches[i].name, desc->switches[i].value);
+        else
+            fprintf(out, "uniform int %s;\n", desc->switches[i].name);
+    }
     bool ok = append_file(glsl, out, desc, file, error);
     return fclose(out) ? tw_fail(error, TW_ERROR_MEMORY, "out of memory for %s", name) : ok;
 }

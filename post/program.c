@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "image/hash.h"
 #include "post/glsl.h"
-#include "post/hash.h"
 
 struct tw_uniform_slot {
     char name[64];
@@ -20,6 +20,10 @@ typedef struct shader {
 } shader;
 
 enum { SHADER_TYPES = 3 };
+
+static uint64_t hash_text(uint64_t seed, const char *text) {
+    return tw_hash(text ? text : "", text ? strlen(text) : 0, seed);
+}
 
 static bool is_linked(const GladGLContext *gl, GLuint program) {
     GLint linked = GL_FALSE;
@@ -89,11 +93,11 @@ static bool build(tw_device *device, const tw_program_desc *desc, GLuint program
         {.type = GL_FRAGMENT_SHADER, .macro = "FRAGMENT", .name = desc->fragment},
     };
     const char *label = desc->compute ? desc->compute : desc->vertex;
-    uint64_t key = tw_hash_text(tw_hash_text(TW_HASH_START, device->info.renderer), device->info.version);
+    uint64_t key = hash_text(hash_text(0, device->info.renderer), device->info.version);
     bool ok = true;
     for (shader *s = shaders; ok && s < shaders + SHADER_TYPES; s++) {
         ok = !s->name || tw_glsl_assemble(&s->glsl, desc, s->name, s->macro, device->info.software, error);
-        key = tw_hash_text(key, s->glsl.text);
+        key = hash_text(key, s->glsl.text);
     }
     if (ok && !load_binary(device, key, program)) {
         ok = compile(&device->gl, program, shaders, label, error);
@@ -144,16 +148,20 @@ void tw_program_destroy(tw_device *device, tw_program *program) {
     free(program);
 }
 
-static uint64_t variant_key(const tw_program_desc *desc) {
-    uint64_t key = tw_hash(TW_HASH_START, &desc->files, sizeof desc->files);
-    key = tw_hash_text(tw_hash_text(tw_hash_text(key, desc->compute), desc->vertex), desc->fragment);
+static uint64_t variant_key(const tw_program_desc *desc, bool software) {
+    uint64_t key = (uintptr_t)desc->files;
+    key = hash_text(hash_text(hash_text(key, desc->compute), desc->vertex), desc->fragment);
     for (int i = 0; i < TW_MAX_DEFINES && desc->defines[i].name; i++)
-        key = tw_hash(tw_hash_text(key, desc->defines[i].name), &desc->defines[i].value, sizeof(int));
+        key = hash_text(tw_hash(&desc->defines[i].value, sizeof(int), key), desc->defines[i].name);
+    for (int i = 0; i < TW_MAX_SWITCHES && desc->switches[i].name; i++) {
+        int value = software ? desc->switches[i].value : 0;
+        key = hash_text(tw_hash(&value, sizeof value, key), desc->switches[i].name);
+    }
     return key;
 }
 
 const tw_program *tw_program_get(tw_device *device, const tw_program_desc *desc, tw_error *error) {
-    uint64_t key = variant_key(desc);
+    uint64_t key = variant_key(desc, device->info.software);
     for (const tw_program *known = device->programs; known; known = known->next)
         if (known->key == key) return known;
     tw_program *program = tw_program_create(device, desc, error);

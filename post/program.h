@@ -7,7 +7,7 @@
 #include "cmake/embedded.h"
 #include "post/device.h"
 
-enum { TW_MAX_DEFINES = 20, TW_MAX_UNIFORMS = 32 };
+enum { TW_MAX_DEFINES = 20, TW_MAX_SWITCHES = 12, TW_MAX_UNIFORMS = 32 };
 
 typedef struct tw_define {
     const char *name;
@@ -20,6 +20,9 @@ typedef struct tw_program_desc {
     const char *compute;           /* a file's name, or else */
     const char *vertex, *fragment; /* these, which may be one file; `fragment` may be NULL */
     tw_define defines[TW_MAX_DEFINES];
+    /* Integers for a shader to test with `if`. A GPU branches for free, so there they are uniforms, and
+     * changing one compiles nothing. A software renderer pays for both sides, so there they are constants. */
+    tw_define switches[TW_MAX_SWITCHES];
 } tw_program_desc;
 
 typedef struct tw_program {

@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #include "error.h"
+#include "lut.h"
 
 /* ---- Parameters: one table row each, from which validation, schemas, controls and docs are made ---- */
 
@@ -61,18 +62,6 @@ typedef enum tw_taa_mode { TW_TAA_OFF, TW_TAA_CLAMP, TW_TAA_VARIANCE, TW_TAA_ADA
 typedef enum tw_metering { TW_METERING_HISTOGRAM, TW_METERING_MEAN } tw_metering;
 typedef enum tw_bloom_blend { TW_BLOOM_SCATTER, TW_BLOOM_ADD } tw_bloom_blend;
 typedef enum tw_tonemap { TW_TONEMAP_ACES, TW_TONEMAP_AGX, TW_TONEMAP_NEUTRAL, TW_TONEMAP_NONE } tw_tonemap;
-
-/* A colour look-up table: per-channel curves, a cube, or curves that shape the input of a cube. */
-typedef struct tw_lut_table {
-    int size;             /* entries along each axis; 0 where this part is absent */
-    float min[3], max[3]; /* the input at the first and last entry */
-    const float *rgb;     /* in a cube, red varies fastest */
-} tw_lut_table;
-
-typedef struct tw_lut {
-    tw_lut_table curves, cube;
-    uint64_t hash; /* of the contents: a stack uploads the table again when this changes */
-} tw_lut;
 
 /* docs/parameters.md describes each field. Start from tw_post_defaults(). */
 typedef struct tw_post_params {

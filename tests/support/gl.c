@@ -24,7 +24,8 @@ tw_device *test_device(void) {
     if (device) return device;
     tw_error error;
     assert_ok(context = tw_context_create(getenv("TONEWIRE_TEST_DEVICE"), &error));
-    assert_ok(device = tw_device_create(&(tw_device_desc){.loader = tw_context_loader, .exclusive = true}, &error));
+    assert_ok(
+        device = tw_device_create(&(tw_device_desc){.loader = tw_context_loader, .exclusive = true}, &error));
     device->gl.Enable(GL_DEBUG_OUTPUT);
     device->gl.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
     device->gl.DebugMessageCallback(on_gl_message, NULL);
@@ -32,7 +33,8 @@ tw_device *test_device(void) {
     return device;
 }
 
-void test_upload(tw_texture *texture, GLenum format, int width, int height, int channels, const float *pixels) {
+void test_upload(tw_texture *texture, GLenum format, int width, int height, int channels,
+                 const float *pixels) {
     static const GLenum layouts[] = {GL_RED, GL_RG, GL_RGB, GL_RGBA};
     tw_error error;
     tw_texture shape = {.format = format, .width = width, .height = height};

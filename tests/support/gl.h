@@ -8,7 +8,8 @@
 tw_device *test_device(void);
 
 /* Fills `texture`, which may be empty, from rows of floats with 1 to 4 channels. */
-void test_upload(tw_texture *texture, GLenum format, int width, int height, int channels, const float *pixels);
+void test_upload(tw_texture *texture, GLenum format, int width, int height, int channels,
+                 const float *pixels);
 
 /* A texture's level 0 as RGBA of GL_FLOAT or GL_UNSIGNED_BYTE, from malloc. */
 void *test_download(GLuint texture, GLenum type);
