@@ -24,3 +24,12 @@ float tw_srgb_to_linear(float encoded);
 float tw_linear_to_srgb(float linear);
 float tw_half_to_float(uint16_t half);
 uint16_t tw_float_to_half(float value); /* to the nearest */
+
+#define TW_HALF_MAX 65504.0F
+
+/* Clamps to a range that contains 0, which is what NaN becomes. */
+static inline float tw_hold(float value, float low, float high) {
+    float number = __builtin_isnan(value) ? 0 : value;
+    number = number > low ? number : low;
+    return number < high ? number : high;
+}

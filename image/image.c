@@ -3,9 +3,13 @@
 #include <assert.h>
 #include <stdlib.h>
 
-size_t tw_image_row_size(const tw_image *image) {
+size_t tw_image_pixel_size(const tw_image *image) {
     static const size_t sample_sizes[] = {[TW_U8] = 1, [TW_F16] = 2, [TW_F32] = 4};
-    return (size_t)image->width * image->channels * sample_sizes[image->type];
+    return image->channels * sample_sizes[image->type];
+}
+
+size_t tw_image_row_size(const tw_image *image) {
+    return tw_image_pixel_size(image) * image->width;
 }
 
 size_t tw_image_size(const tw_image *image) {
@@ -14,6 +18,14 @@ size_t tw_image_size(const tw_image *image) {
 
 void *tw_image_row(const tw_image *image, int y) {
     return (uint8_t *)image->pixels + tw_image_row_size(image) * y;
+}
+
+void *tw_image_pixel(const tw_image *image, int x, int y) {
+    return (uint8_t *)tw_image_row(image, y) + tw_image_pixel_size(image) * x;
+}
+
+tw_image tw_image_span(const tw_image *image, int x, int y, int width) {
+    return (tw_image){width, 1, image->channels, image->type, tw_image_pixel(image, x, y)};
 }
 
 bool tw_image_check_size(int64_t width, int64_t height, tw_error *error) {

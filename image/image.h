@@ -47,6 +47,11 @@ void tw_frame_data_free(tw_frame_data *data);
 /* Whether a picture may have this size. tw_image_alloc asks too. */
 bool tw_image_check_size(int64_t width, int64_t height, tw_error *error);
 
-size_t tw_image_size(const tw_image *image); /* in bytes, as is the next */
+size_t tw_image_size(const tw_image *image); /* in bytes, as are the next two */
 size_t tw_image_row_size(const tw_image *image);
+size_t tw_image_pixel_size(const tw_image *image);
 void *tw_image_row(const tw_image *image, int y);
+void *tw_image_pixel(const tw_image *image, int x, int y);
+
+/* Part of one row as a picture of its own, which borrows the pixels. */
+tw_image tw_image_span(const tw_image *image, int x, int y, int width);

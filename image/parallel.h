@@ -1,6 +1,8 @@
 /* Spreads a loop over the cores. */
 #pragma once
 
+#include "image/image.h"
+
 /* How many cores this process may use. */
 int tw_core_count(void);
 
@@ -9,3 +11,10 @@ int tw_core_count(void);
  * all.
  */
 void tw_parallel_for(int count, void (*work)(void *user, int index), void *user);
+
+/* The same for work that can fail, on `count` items in runs of `run`. After a failure no more runs start. */
+typedef bool (*tw_run_work)(void *user, int first, int end);
+bool tw_parallel_runs(int count, int run, tw_run_work work, void *user);
+
+/* Allocates a picture and has `rows` fill it, which fails only for want of memory. */
+bool tw_image_fill(tw_image *image, tw_run_work rows, void *user, tw_error *error);
