@@ -29,8 +29,8 @@ typedef struct tw_server_desc {
     /* Web pages of other sites that may call it, such as "https://tools.example.com". */
     const char *const *allowed_origins;
 
-    /* The folders that clients may read. Default: the working folder and the folder of `source`, except that
-     * neither counts if it is `/`, the home folder or one that holds the home folder. */
+    /* The folders that clients may read. Default: the working folder and the folder of `source`, but never
+     * `/` or the home folder itself. */
     const char *const *roots;
     const char *source;      /* what the engine shows at the start, if that is a file or a folder */
     const char *capture_dir; /* where clients may write pictures; default: captures/ in the working folder */
