@@ -1,23 +1,10 @@
 /* The command line as a client of a running daemon, over WebSocket. */
 #pragma once
 
-#include <popt.h>
+#include <cjson/cJSON.h>
 
-#include "server/instance.h"
-
-/* Which daemon: --port, or --url with the token in $TONEWIRE_TOKEN. */
-typedef struct tw_daemon_options {
-    int port;
-    const char *url;
-    struct poptOption table[3];
-} tw_daemon_options;
-
-/* Fills in `options->table`, and returns the row that includes it in a command's own. */
-struct poptOption tw_daemon_options_row(tw_daemon_options *options);
-
-/* `options` may be NULL. If several daemons could be meant, says on stderr which was taken. If none is
- * running, the error is TW_ERROR_NOT_FOUND. */
-bool tw_daemon_find(const tw_daemon_options *options, tw_instance *daemon, tw_error *error);
+#include "cli/find.h"
+#include "engine/task.h"
 
 typedef struct tw_client tw_client;
 
@@ -40,3 +27,8 @@ typedef struct tw_received {
 /* One thread. Waits for the next message. Fails when the connection has ended: with TW_ERROR_CANCELLED after
  * tw_client_close, and otherwise with TW_ERROR_IO. */
 bool tw_client_receive(tw_client *client, tw_received *message, tw_error *error);
+
+/* One JSON-RPC request and its result, which is the caller's to delete. `params` is JSON text, or NULL. The
+ * daemon's refusal is TW_ERROR_IO, with its message. Progress goes to `task`, which may be NULL. */
+cJSON *tw_client_call(tw_client *client, const char *method, const char *params, tw_task *task,
+                      tw_error *error);
