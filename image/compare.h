@@ -9,6 +9,7 @@ enum { TW_COMPARE_PATCH = 16 }; /* the side of a patch, in pixels */
 typedef struct tw_compare_desc {
     double pixels_per_degree; /* 1..500; 67 is a 0.7 m wide 4K screen seen from 0.7 m */
     tw_image *map;            /* receives each pixel's FLIP, 0..1, as one TW_F32 channel */
+    bool display;             /* float pictures hold a display's 0..1, as 16-bit PNGs do, and not HDR */
 } tw_compare_desc;
 
 typedef struct tw_comparison {
@@ -25,6 +26,18 @@ typedef struct tw_comparison {
 /* `desc` may be NULL. Pictures of different sizes are TW_ERROR_INVALID. */
 bool tw_image_compare(const tw_image *reference, const tw_image *test, const tw_compare_desc *desc,
                       tw_comparison *result, tw_error *error);
+
+/* How much FLIP still counts as the same picture: over all of it, and in the worst patch. The defaults pass one
+ * frame from two drivers, and fail a quarter stop of exposure or a small broken object (docs/batch.md). */
+typedef struct tw_tolerance {
+    double mean, patch;
+} tw_tolerance;
+
+#define TW_DEFAULT_TOLERANCE ((tw_tolerance){.mean = 0.03, .patch = 0.25})
+
+static inline bool tw_comparison_passes(const tw_comparison *result, tw_tolerance tolerance) {
+    return result->flip_mean <= tolerance.mean && result->worst.flip_mean <= tolerance.patch;
+}
 
 /* An error map for the eye, as TW_U8 RGB: black where there is none, through purple and orange to white. */
 bool tw_compare_paint(const tw_image *map, tw_image *picture, tw_error *error);
