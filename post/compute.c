@@ -49,3 +49,15 @@ bool tw_compute(tw_device *device, const tw_compute_desc *desc, tw_error *error)
     gl->BindSamplers(0, TW_MAX_INPUTS, NULL);
     return true;
 }
+
+void tw_compute_add(tw_compute_desc *desc, const tw_compute_desc *more) {
+    for (int i = 0; i < TW_MAX_INPUTS; i++)
+        if (more->inputs[i]) desc->inputs[i] = more->inputs[i];
+    const tw_define *added_switch = more->switches;
+    for (int i = 0; i < TW_MAX_SWITCHES && added_switch->name; i++)
+        if (!desc->switches[i].name) desc->switches[i] = *added_switch++;
+    const tw_uniform *added_uniform = more->uniforms;
+    for (int i = 0; i < TW_MAX_UNIFORMS && added_uniform->name; i++)
+        if (!desc->uniforms[i].name) desc->uniforms[i] = *added_uniform++;
+    assert(!added_switch->name && !added_uniform->name);
+}

@@ -1,8 +1,11 @@
 /* The stack's parameters. Validation, schemas, the inspector's controls and the docs are made from these
  * rows. */
+#include "post/params.h"
+
 #include <math.h>
 #include <string.h>
 
+#include "image/number.h"
 #include "post/device.h"
 
 #define ROW(kind, label, field, first_stage, text, ...)                                                      \
@@ -148,4 +151,34 @@ tw_post_params tw_post_defaults(void) {
 void tw_post_scene_size(const tw_post_params *params, int width, int height, int size[2]) {
     size[0] = (int)fmaxf(roundf((float)width * params->render.scale), 1);
     size[1] = (int)fmaxf(roundf((float)height * params->render.scale), 1);
+}
+
+static int component_count(const tw_param *row) {
+    return row->type == TW_PARAM_RGB ? 3 : row->type != TW_PARAM_FILE;
+}
+
+static float component(const tw_param *row, const tw_post_params *params, int i) {
+    const void *field = (const char *)params + row->offset;
+    if (row->type == TW_PARAM_FLOAT || row->type == TW_PARAM_RGB) return ((const float *)field)[i];
+    return row->type == TW_PARAM_BOOL ? (float)*(const bool *)field : (float)*(const int *)field;
+}
+
+bool tw_params_check(const tw_post_params *params, tw_error *error) {
+    for (const tw_param *row = rows; row < rows + TW_COUNT(rows); row++)
+        for (int i = 0; i < component_count(row); i++) {
+            float value = component(row, params, i);
+            if (value >= (float)row->min && value <= (float)row->max) continue;
+            char text[3][TW_FLOAT_TEXT];
+            return tw_fail(error, TW_ERROR_INVALID, "%s is %s, but must be from %s to %s", row->name,
+                           tw_float_text(value, text[0]), tw_float_text((float)row->min, text[1]), tw_float_text((float)row->max, text[2]));
+        }
+    return true;
+}
+
+tw_stage tw_params_first_change(const tw_post_params *a, const tw_post_params *b) {
+    tw_stage first = TW_STAGE_COUNT;
+    for (const tw_param *row = rows; row < rows + TW_COUNT(rows); row++)
+        for (int i = 0; i < component_count(row); i++)
+            if (row->stage < first && component(row, a, i) != component(row, b, i)) first = row->stage;
+    return first;
 }

@@ -6,6 +6,8 @@
 #pragma once
 
 #include "post/compute.h"
+#include "post/exposure.h"
+#include "post/grade.h"
 #include "post/inspect.h"
 #include "post/status.h"
 
@@ -29,13 +31,8 @@ typedef struct tw_storage {
     tw_texture texture;
     tw_stage stage;
     bool used;
+    uint64_t serial; /* of the run whose picture it holds, for passes that keep track; 0 when it is new */
 } tw_storage;
-
-/* The start of the buffer `tw_post.exposure`. E = 2^exposure.ev * multiplier. */
-typedef struct tw_exposure_report {
-    float multiplier; /* 1 while auto exposure is off */
-    float gap;        /* stops from its target */
-} tw_exposure_report;
 
 enum { TW_MAX_STORAGE = 64 };
 
@@ -54,8 +51,8 @@ struct tw_post {
     tw_frame_textures given; /* as handed over: perhaps multisampled, bottom up and unsafe */
     tw_frame_textures scene; /* the same, until `resolve` replaces what is multisampled */
     tw_texture color;        /* the picture so far; `bottom_up` and `unsafe` until some pass has written it */
-    tw_texture color_before[TW_STAGE_COUNT];
-    tw_texture final;
+    tw_texture color_before[TW_STAGE_COUNT + 1];
+    tw_texture bloom, final;
     GLuint exposure; /* a shader storage buffer; see shaders/exposure_state.glsl */
 
     tw_storage storage[TW_MAX_STORAGE];
@@ -64,6 +61,13 @@ struct tw_post {
     tw_target offered[TW_MAX_TARGETS]; /* by tw_post_offer_target, for the next run to publish */
     int offered_count;
 
+    tw_stage stages_done; /* the last run got this far; 0 after a failure */
+    tw_stage finisher;    /* the stage that writes `final`: `finish` is fused into the last one at work */
+    uint64_t pass_hashes[2], lut_hash;
+    int history_age[2]; /* frames since TAA's history was dropped, by the low bit of `serial` */
+
+    tw_adaptation adaptation;
+    tw_grade grade;
     struct tw_timers *timers;
 };
 
@@ -72,8 +76,17 @@ struct tw_post {
 const tw_texture *tw_post_storage(tw_post *post, const char *name, GLenum format, int width, int height,
                                   tw_error *error);
 
+/* The same, for a pass that wants to know what the texture holds. */
+tw_storage *tw_post_claim(tw_post *post, const char *name, GLenum format, int width, int height, tw_error *error);
+
+/* Around a run of the stages from `first` up to `end`: forgets their targets, then releases what they left unused. */
+void tw_storage_begin_run(tw_post *post, tw_stage first);
+void tw_storage_end_run(tw_post *post, tw_stage end);
+
 /* Lists a target until its stage runs again. It replaces one of the same name. */
 void tw_post_publish(tw_post *post, tw_target target);
+
+void tw_post_publish_color(tw_post *post, const char *name, const char *help, const tw_texture *texture);
 
 /* A target of the last run with its texture ready to sample. TW_ERROR_INVALID lists the names there are. */
 const tw_target *tw_post_find_target(tw_post *post, const char *name, tw_error *error);
@@ -81,5 +94,10 @@ const tw_target *tw_post_find_target(tw_post *post, const char *name, tw_error *
 /* Makes `post->color` safe and top-down if it is not yet, for a pass that cannot do so as it reads. */
 bool tw_post_make_safe(tw_post *post, tw_error *error);
 
-/* Whether this run blends with a history. */
-bool tw_taa_active(const tw_post *post);
+/* A section that is one dispatch. */
+bool tw_post_timed(tw_post *post, const char *section, const tw_compute_desc *pass, tw_error *error);
+
+/* The rows that a thread should walk down (see shaders/strip.glsl) in a pass that writes `target`. */
+int tw_strip_rows(const tw_post *post, const tw_texture *target);
+
+#define TW_TEXEL(label, texture) TW_UNIFORM(label, 1.0 / (texture)->width, 1.0 / (texture)->height)

@@ -17,3 +17,6 @@ vec3 srgb_encode(vec3 c) {
 vec3 srgb_decode(vec3 c) {
     return mix(pow((c + 0.055) / 1.055, vec3(2.4)), c / 12.92, lessThanEqual(c, vec3(0.04045)));
 }
+
+// Drivers truncate when they store a half float, and in a history that bias adds up. This rounds instead.
+vec4 round_to_half(vec4 c) { return uintBitsToFloat((floatBitsToUint(c) + 0x1000u) & 0xffffe000u); }

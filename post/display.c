@@ -1,0 +1,166 @@
+#include "post/display.h"
+
+#include <math.h>
+
+#include "post/stack.h"
+#include "post/taa.h"
+
+static bool bends_light(const tw_post_params *params) {
+    return params->lens.distortion != 0 || params->lens.chromatic_aberration > 0;
+}
+
+static void describe_composite(const tw_post *post, tw_compute_desc *pass) {
+    const tw_post_params *params = &post->params;
+    double k = params->lens.distortion, theta = fmin(160, 1.6 * fmax(100 * fabs(k), 1)) * M_PI / 180;
+    *pass = (tw_compute_desc){
+        .shader = "composite.glsl",
+        .switches = {{"DISTORTION", (k > 0) - (k < 0)}, {"FRINGE", params->lens.chromatic_aberration > 0},
+                     {"BLOOM", post->bloom.id != 0}, {"MASKED", params->lens.vignette > 0 || params->tonemap.keep_background}},
+        .inputs = {[1] = &post->bloom},
+        .buffers = {post->exposure},
+        .uniforms = {
+            TW_UNIFORM("exposure", exp2f(params->exposure.ev)),
+            TW_UNIFORM("bloom_intensity", params->bloom.intensity),
+            TW_UNIFORM("keep_background", params->tonemap.keep_background),
+            TW_UNIFORM("lens_theta", theta),
+            TW_UNIFORM("lens_sigma", 2 * tan(theta / 2)),
+            TW_UNIFORM("lens_zoom", 1 / params->lens.scale),
+            TW_UNIFORM("fringe", params->lens.chromatic_aberration),
+            TW_UNIFORM("vignette", params->lens.vignette),
+        },
+    };
+    tw_grade_prepare(post, pass);
+}
+
+static void describe_fxaa(const tw_post *post, tw_compute_desc *pass) {
+    (void)post;
+    *pass = (tw_compute_desc){.shader = "fxaa.glsl"};
+}
+
+static bool resizes(const tw_post *post, const tw_texture *source) {
+    return source->width != post->run.width || source->height != post->run.height;
+}
+
+static void describe_scale(const tw_post *post, tw_compute_desc *pass) {
+    const tw_texture *source = &post->color;
+    double sharpen = post->params.output.sharpen;
+    *pass = (tw_compute_desc){
+        .shader = "scale.glsl",
+        .switches = {{"RESIZE", resizes(post, source)}, {"SHRINK", source->width > post->run.width || source->height > post->run.height}, {"SHARPEN", sharpen > 0}},
+        .uniforms = {TW_UNIFORM("peak", -1 / (8 - 3 * sharpen))},
+    };
+}
+
+static void describe_finish(const tw_post *post, tw_compute_desc *pass) {
+    *pass = (tw_compute_desc){
+        .shader = "finish.glsl",
+        .switches = {{"UNSHARP", post->params.output.unsharp > 0}},
+        .uniforms = {TW_UNIFORM("unsharp", post->params.output.unsharp)},
+    };
+}
+
+static const struct display_stage {
+    const char *name, *fused_name, *help;
+    void (*describe)(const tw_post *post, tw_compute_desc *pass);
+} stages[TW_STAGE_COUNT] = {
+    [TW_STAGE_COMPOSITE] = {"composite", "composite+finish", "The graded picture in linear light, at the scene's size.", describe_composite},
+    [TW_STAGE_FXAA] = {"fxaa", "fxaa+finish", "The graded picture with its edges smoothed.", describe_fxaa},
+    [TW_STAGE_SCALE] = {"scale", "scale+finish", "The picture at output size, sharpened, before it is encoded.", describe_scale},
+    [TW_STAGE_FINISH] = {"finish", "finish", NULL, describe_finish},
+};
+
+static bool has_work(const tw_post *post, tw_stage stage) {
+    const tw_post_params *params = &post->params;
+    switch (stage) {
+    case TW_STAGE_FXAA: return params->fxaa.enabled;
+    case TW_STAGE_SCALE: return params->output.sharpen > 0 || (resizes(post, &post->given.color) && !tw_taa_upscales(post));
+    case TW_STAGE_FINISH: return params->output.unsharp > 0;
+    default: return true;
+    }
+}
+
+tw_stage tw_display_finisher(const tw_post *post, bool user_pass) {
+    tw_stage stage = TW_STAGE_FINISH;
+    while (!has_work(post, stage))
+        stage--;
+    return stage == TW_STAGE_COMPOSITE && user_pass ? TW_STAGE_FINISH : stage;
+}
+
+static tw_texture output_shape(const tw_post *post, const tw_texture *source) {
+    bool resized = post->stage >= TW_STAGE_SCALE;
+    return (tw_texture){.width = resized ? post->run.width : source->width, .height = resized ? post->run.height : source->height};
+}
+
+/* Describes the running stage's dispatch, into the final picture or into a linear one of its own. */
+static bool prepare(tw_post *post, bool finish, tw_compute_desc *pass, tw_error *error) {
+    const tw_texture *source = &post->color;
+    const struct display_stage *stage = &stages[post->stage];
+    tw_texture shape = output_shape(post, source);
+    const tw_texture *target = &post->final;
+    if (finish) {
+        shape.format = GL_RGBA8;
+        if (!tw_texture_ensure(post->device, &post->final, "final", shape, error)) return false;
+    } else {
+        target = tw_post_storage(post, stage->name, GL_RGBA16F, shape.width, shape.height, error);
+        if (!target) return false;
+    }
+    stage->describe(post, pass);
+    pass->outputs[0] = target;
+    pass->rows = tw_strip_rows(post, target);
+    tw_compute_add(pass, &(tw_compute_desc){
+        .switches = {{"FINISH", finish}},
+        .inputs = {source},
+        .uniforms = {
+            TW_EXTENT("extent", source),
+            TW_TEXEL("target_texel", target),
+            TW_UNIFORM("grain", post->params.output.grain),
+            /* Short of a whole step, so that a colour which 8 bits hold exactly stays as it is. */
+            TW_UNIFORM("dither", post->params.output.dither ? 0.9 / 255 : 0),
+            TW_UNIFORM("seed", (uint32_t)post->run.number),
+        },
+    });
+    return true;
+}
+
+/* The fused stage was the last, so `post->color` is still what it read. */
+static bool make_unfused(tw_post *post, tw_target *target, tw_error *error) {
+    tw_compute_desc pass;
+    if (!prepare(post, false, &pass, error) || !tw_compute(post->device, &pass, error)) return false;
+    target->texture = *pass.outputs[0];
+    return true;
+}
+
+static void publish_final(tw_post *post) {
+    const struct display_stage *stage = &stages[post->stage];
+    if (stage->help) {
+        tw_target unfused = {
+            .info = {.help = stage->help, .kind = TW_TARGET_COLOR, .width = post->final.width, .height = post->final.height, .channels = 4},
+            .make = make_unfused,
+        };
+        snprintf(unfused.info.name, sizeof unfused.info.name, "%s", stage->name);
+        tw_post_publish(post, unfused);
+    }
+    tw_target_info info = {.name = "final", .help = "The finished picture.", .kind = TW_TARGET_DISPLAY, .channels = 4};
+    tw_post_publish(post, (tw_target){.info = info, .texture = post->final});
+}
+
+bool tw_display_run(tw_post *post, tw_error *error) {
+    const struct display_stage *stage = &stages[post->stage];
+    bool finish = post->stage == post->finisher;
+    if (!finish && !has_work(post, post->stage)) return true;
+    if (post->stage == TW_STAGE_COMPOSITE) {
+        if (!tw_grade_update(post, error)) return false;
+        if (bends_light(&post->params) && !tw_post_make_safe(post, error)) return false;
+    }
+    tw_compute_desc pass;
+    if (!prepare(post, finish, &pass, error) ||
+        !tw_post_timed(post, finish ? stage->fused_name : stage->name, &pass, error))
+        return false;
+    if (finish) {
+        publish_final(post);
+    } else {
+        post->color = *pass.outputs[0];
+        tw_post_publish_color(post, stage->name, stage->help, &post->color);
+    }
+    return true;
+}

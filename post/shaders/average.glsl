@@ -1,0 +1,18 @@
+// Ground truth: the running mean of jittered renders, in full precision.
+#include "color.glsl"
+#include "strip.glsl"
+
+layout(binding = 0) uniform sampler2D source;
+layout(binding = 1) uniform sampler2D earlier;
+layout(binding = 0) writeonly uniform image2D target;
+uniform ivec3 extent;
+uniform float share; // of the new sample
+
+void main() {
+    ivec2 pixel = strip_top();
+    for (int row = 0; row < ROWS; row++, pixel.y++) {
+        vec4 current = safe(fetch(source, extent, pixel));
+        vec4 mean = fetch(earlier, ivec3(extent.xy, 0), pixel);
+        imageStore(target, pixel, share < 1.0 ? mean + (current - mean) * share : current);
+    }
+}
