@@ -6,7 +6,8 @@
 
 enum { MAX_LEVELS = 8 };
 
-static bool down(tw_post *post, const tw_texture *source, const tw_texture *target, bool first, tw_error *error) {
+static bool down(tw_post *post, const tw_texture *source, const tw_texture *target, bool first,
+                 tw_error *error) {
     const tw_post_params *params = &post->params;
     tw_compute_desc pass = {
         .shader = "bloom_down.glsl",
@@ -15,7 +16,8 @@ static bool down(tw_post *post, const tw_texture *source, const tw_texture *targ
         .outputs = {target},
         .buffers = {post->exposure},
         .uniforms = {TW_TEXEL("source_texel", source), TW_TEXEL("target_texel", target),
-                     TW_UNIFORM("exposure", exp2f(params->exposure.ev)), TW_UNIFORM("threshold", params->bloom.threshold),
+                     TW_UNIFORM("exposure", exp2f(params->exposure.ev)),
+                     TW_UNIFORM("threshold", params->bloom.threshold),
                      TW_UNIFORM("knee", fmaxf(params->bloom.threshold * params->bloom.knee, 1e-4f))},
         .rows = source->height == 2 * target->height ? tw_strip_rows(post, target) : 1,
     };
@@ -30,7 +32,8 @@ static bool up(tw_post *post, const tw_texture *source, const tw_texture *target
         .inputs = {source},
         .outputs = {target},
         .uniforms = {TW_TEXEL("source_texel", source),
-                     TW_UNIFORM("ratio", (double)source->width / target->width, (double)source->height / target->height),
+                     TW_UNIFORM("ratio", (double)source->width / target->width,
+                                (double)source->height / target->height),
                      TW_UNIFORM("weights", add ? 1 : 1 - scatter, add ? 1 : scatter)},
         .rows = tw_strip_rows(post, target),
     };
@@ -51,7 +54,8 @@ bool tw_bloom_run(tw_post *post, tw_error *error) {
     for (int i = 1; i <= count; i++) {
         char name[TW_NAME_SIZE];
         snprintf(name, sizeof name, "bloom %d", i);
-        levels[i] = tw_post_storage(post, name, GL_RGBA16F, halved(levels[i - 1]->width), halved(levels[i - 1]->height), error);
+        levels[i] = tw_post_storage(post, name, GL_RGBA16F, halved(levels[i - 1]->width),
+                                    halved(levels[i - 1]->height), error);
         if (!levels[i]) return false;
         if (i == 1) post->bloom = *levels[i];
     }

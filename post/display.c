@@ -14,20 +14,23 @@ static void describe_composite(const tw_post *post, tw_compute_desc *pass) {
     double k = params->lens.distortion, theta = fmin(160, 1.6 * fmax(100 * fabs(k), 1)) * M_PI / 180;
     *pass = (tw_compute_desc){
         .shader = "composite.glsl",
-        .switches = {{"DISTORTION", (k > 0) - (k < 0)}, {"FRINGE", params->lens.chromatic_aberration > 0},
-                     {"BLOOM", post->bloom.id != 0}, {"MASKED", params->lens.vignette > 0 || params->tonemap.keep_background}},
+        .switches = {{"DISTORTION", (k > 0) - (k < 0)},
+                     {"FRINGE", params->lens.chromatic_aberration > 0},
+                     {"BLOOM", post->bloom.id != 0},
+                     {"MASKED", params->lens.vignette > 0 || params->tonemap.keep_background}},
         .inputs = {[1] = &post->bloom},
         .buffers = {post->exposure},
-        .uniforms = {
-            TW_UNIFORM("exposure", exp2f(params->exposure.ev)),
-            TW_UNIFORM("bloom_intensity", params->bloom.intensity),
-            TW_UNIFORM("keep_background", params->tonemap.keep_background),
-            TW_UNIFORM("lens_theta", theta),
-            TW_UNIFORM("lens_sigma", 2 * tan(theta / 2)),
-            TW_UNIFORM("lens_zoom", 1 / params->lens.scale),
-            TW_UNIFORM("fringe", params->lens.chromatic_aberration),
-            TW_UNIFORM("vignette", params->lens.vignette),
-        },
+        .uniforms =
+            {
+                TW_UNIFORM("exposure", exp2f(params->exposure.ev)),
+                TW_UNIFORM("bloom_intensity", params->bloom.intensity),
+                TW_UNIFORM("keep_background", params->tonemap.keep_background),
+                TW_UNIFORM("lens_theta", theta),
+                TW_UNIFORM("lens_sigma", 2 * tan(theta / 2)),
+                TW_UNIFORM("lens_zoom", 1 / params->lens.scale),
+                TW_UNIFORM("fringe", params->lens.chromatic_aberration),
+                TW_UNIFORM("vignette", params->lens.vignette),
+            },
     };
     tw_grade_prepare(post, pass);
 }
@@ -46,7 +49,9 @@ static void describe_scale(const tw_post *post, tw_compute_desc *pass) {
     double sharpen = post->params.output.sharpen;
     *pass = (tw_compute_desc){
         .shader = "scale.glsl",
-        .switches = {{"RESIZE", resizes(post, source)}, {"SHRINK", source->width > post->run.width || source->height > post->run.height}, {"SHARPEN", sharpen > 0}},
+        .switches = {{"RESIZE", resizes(post, source)},
+                     {"SHRINK", source->width > post->run.width || source->height > post->run.height},
+                     {"SHARPEN", sharpen > 0}},
         .uniforms = {TW_UNIFORM("peak", -1 / (8 - 3 * sharpen))},
     };
 }
@@ -63,9 +68,11 @@ static const struct display_stage {
     const char *name, *fused_name, *help;
     void (*describe)(const tw_post *post, tw_compute_desc *pass);
 } stages[TW_STAGE_COUNT] = {
-    [TW_STAGE_COMPOSITE] = {"composite", "composite+finish", "The graded picture in linear light, at the scene's size.", describe_composite},
+    [TW_STAGE_COMPOSITE] = {"composite", "composite+finish",
+                            "The graded picture in linear light, at the scene's size.", describe_composite},
     [TW_STAGE_FXAA] = {"fxaa", "fxaa+finish", "The graded picture with its edges smoothed.", describe_fxaa},
-    [TW_STAGE_SCALE] = {"scale", "scale+finish", "The picture at output size, sharpened, before it is encoded.", describe_scale},
+    [TW_STAGE_SCALE] = {"scale", "scale+finish",
+                        "The picture at output size, sharpened, before it is encoded.", describe_scale},
     [TW_STAGE_FINISH] = {"finish", "finish", NULL, describe_finish},
 };
 
@@ -73,7 +80,8 @@ static bool has_work(const tw_post *post, tw_stage stage) {
     const tw_post_params *params = &post->params;
     switch (stage) {
     case TW_STAGE_FXAA: return params->fxaa.enabled;
-    case TW_STAGE_SCALE: return params->output.sharpen > 0 || (resizes(post, &post->given.color) && !tw_taa_upscales(post));
+    case TW_STAGE_SCALE:
+        return params->output.sharpen > 0 || (resizes(post, &post->given.color) && !tw_taa_upscales(post));
     case TW_STAGE_FINISH: return params->output.unsharp > 0;
     default: return true;
     }
@@ -88,7 +96,8 @@ tw_stage tw_display_finisher(const tw_post *post, bool user_pass) {
 
 static tw_texture output_shape(const tw_post *post, const tw_texture *source) {
     bool resized = post->stage >= TW_STAGE_SCALE;
-    return (tw_texture){.width = resized ? post->run.width : source->width, .height = resized ? post->run.height : source->height};
+    return (tw_texture){.width = resized ? post->run.width : source->width,
+                        .height = resized ? post->run.height : source->height};
 }
 
 /* Describes the running stage's dispatch, into the final picture or into a linear one of its own. */
@@ -107,18 +116,21 @@ static bool prepare(tw_post *post, bool finish, tw_compute_desc *pass, tw_error 
     stage->describe(post, pass);
     pass->outputs[0] = target;
     pass->rows = tw_strip_rows(post, target);
-    tw_compute_add(pass, &(tw_compute_desc){
-        .switches = {{"FINISH", finish}},
-        .inputs = {source},
-        .uniforms = {
-            TW_EXTENT("extent", source),
-            TW_TEXEL("target_texel", target),
-            TW_UNIFORM("grain", post->params.output.grain),
-            /* Short of a whole step, so that a colour which 8 bits hold exactly stays as it is. */
-            TW_UNIFORM("dither", post->params.output.dither ? 0.9 / 255 : 0),
-            TW_UNIFORM("seed", (uint32_t)post->run.number),
-        },
-    });
+    tw_compute_add(
+        pass,
+        &(tw_compute_desc){
+            .switches = {{"FINISH", finish}},
+            .inputs = {source},
+            .uniforms =
+                {
+                    TW_EXTENT("extent", source),
+                    TW_TEXEL("target_texel", target),
+                    TW_UNIFORM("grain", post->params.output.grain),
+                    /* Short of a whole step, so that a colour which 8 bits hold exactly stays as it is. */
+                    TW_UNIFORM("dither", post->params.output.dither ? 0.9 / 255 : 0),
+                    TW_UNIFORM("seed", (uint32_t)post->run.number),
+                },
+        });
     return true;
 }
 
@@ -134,13 +146,18 @@ static void publish_final(tw_post *post) {
     const struct display_stage *stage = &stages[post->stage];
     if (stage->help) {
         tw_target unfused = {
-            .info = {.help = stage->help, .kind = TW_TARGET_COLOR, .width = post->final.width, .height = post->final.height, .channels = 4},
+            .info = {.help = stage->help,
+                     .kind = TW_TARGET_COLOR,
+                     .width = post->final.width,
+                     .height = post->final.height,
+                     .channels = 4},
             .make = make_unfused,
         };
         snprintf(unfused.info.name, sizeof unfused.info.name, "%s", stage->name);
         tw_post_publish(post, unfused);
     }
-    tw_target_info info = {.name = "final", .help = "The finished picture.", .kind = TW_TARGET_DISPLAY, .channels = 4};
+    tw_target_info info = {
+        .name = "final", .help = "The finished picture.", .kind = TW_TARGET_DISPLAY, .channels = 4};
     tw_post_publish(post, (tw_target){.info = info, .texture = post->final});
 }
 

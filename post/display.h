@@ -1,5 +1,5 @@
-/* The stages that turn scene light into the final picture: composite, fxaa, scale and finish. The last of them that
- * has work to do also does `finish`'s, which saves a pass over the picture. */
+/* The stages that turn scene light into the final picture: composite, fxaa, scale and finish. The last of
+ * them that has work to do also does `finish`'s, which saves a pass over the picture. */
 #pragma once
 
 #include "tonewire/post.h"

@@ -23,7 +23,8 @@ bool tw_exposure_create(tw_post *post, tw_error *error) {
     const GladGLContext *gl = &post->device->gl;
     tw_adaptation *adaptation = &post->adaptation;
     gl->CreateBuffers(1, &post->exposure);
-    gl->NamedBufferStorage(post->exposure, sizeof(exposure_state), &(exposure_state){.report = manual}, GL_DYNAMIC_STORAGE_BIT);
+    gl->NamedBufferStorage(post->exposure, sizeof(exposure_state), &(exposure_state){.report = manual},
+                           GL_DYNAMIC_STORAGE_BIT);
     GLbitfield access = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
     gl->CreateBuffers(1, &adaptation->report_buffer);
     gl->NamedBufferStorage(adaptation->report_buffer, sizeof manual, &manual, access);
@@ -43,7 +44,8 @@ static tw_rect metered_area(const tw_post *post) {
     tw_rect picture = post->run.frame.picture;
     int width = post->color.width, height = post->color.height;
     const tw_texture *scene = &post->scene.color;
-    int x = tw_divide_up(picture.x * width, scene->width), y = tw_divide_up(picture.y * height, scene->height);
+    int x = tw_divide_up(picture.x * width, scene->width),
+        y = tw_divide_up(picture.y * height, scene->height);
     int right = (picture.x + picture.width) * width / scene->width;
     int bottom = (picture.y + picture.height) * height / scene->height;
     return (tw_rect){x, y, right > x ? right - x : 1, bottom > y ? bottom - y : 1};
@@ -57,7 +59,9 @@ static bool meter(tw_post *post, bool histogram, tw_error *error) {
         .defines = {{"HISTOGRAM", histogram}},
         .inputs = {&post->color},
         .buffers = {post->exposure},
-        .uniforms = {TW_EXTENT("extent", &post->color), TW_UNIFORM("picture", area.x, area.y, area.width, area.height), TW_UNIFORM("cell", cell)},
+        .uniforms = {TW_EXTENT("extent", &post->color),
+                     TW_UNIFORM("picture", area.x, area.y, area.width, area.height),
+                     TW_UNIFORM("cell", cell)},
         .threads = {METER_THREADS, METER_THREADS},
     };
     return tw_compute(post->device, &pass, error);
@@ -74,8 +78,10 @@ static bool adapt(tw_post *post, bool histogram, tw_error *error) {
         .shader = "exposure_adapt.glsl",
         .defines = {{"HISTOGRAM", histogram}},
         .buffers = {post->exposure, post->adaptation.report_buffer},
-        .uniforms = {TW_UNIFORM("key", params->exposure.key), TW_UNIFORM("bounds", params->exposure.min, params->exposure.max),
-                     TW_UNIFORM("rates", rate(post, params->exposure.brighten_time), rate(post, params->exposure.darken_time))},
+        .uniforms = {TW_UNIFORM("key", params->exposure.key),
+                     TW_UNIFORM("bounds", params->exposure.min, params->exposure.max),
+                     TW_UNIFORM("rates", rate(post, params->exposure.brighten_time),
+                                rate(post, params->exposure.darken_time))},
         .threads = {1, 1},
     };
     return tw_compute(post->device, &pass, error);
@@ -110,7 +116,8 @@ tw_post_status tw_post_poll(tw_post *post, bool wait) {
     const GladGLContext *gl = &post->device->gl;
     tw_adaptation *adaptation = &post->adaptation;
     if (wait) gl->Finish();
-    if (adaptation->fence && gl->ClientWaitSync(adaptation->fence, GL_SYNC_FLUSH_COMMANDS_BIT, 0) != GL_TIMEOUT_EXPIRED) {
+    if (adaptation->fence &&
+        gl->ClientWaitSync(adaptation->fence, GL_SYNC_FLUSH_COMMANDS_BIT, 0) != GL_TIMEOUT_EXPIRED) {
         gl->DeleteSync(adaptation->fence);
         adaptation->fence = NULL;
     }

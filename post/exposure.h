@@ -1,4 +1,5 @@
-/* Auto exposure. Its value lives on the GPU, in the buffer `tw_post.exposure`, and is reported back unawaited. */
+/* Auto exposure. Its value lives on the GPU, in the buffer `tw_post.exposure`, and is reported back
+ * unawaited. */
 #pragma once
 
 #include "post/device.h"

@@ -15,8 +15,9 @@ static bool check_companion(tw_device *device, GLuint id, const char *role, cons
     if (!id) return true;
     if (!tw_texture_describe(device, id, role, texture, error)) return false;
     if (texture->width != color->width || texture->height != color->height)
-        return tw_fail(error, TW_ERROR_INVALID, "the %s texture's size is %dx%d, but the colour texture's is %dx%d",
-                       role, texture->width, texture->height, color->width, color->height);
+        return tw_fail(error, TW_ERROR_INVALID,
+                       "the %s texture's size is %dx%d, but the colour texture's is %dx%d", role,
+                       texture->width, texture->height, color->width, color->height);
     texture->bottom_up = color->bottom_up;
     return true;
 }
@@ -41,15 +42,23 @@ bool tw_frame_check(tw_device *device, const tw_frame *frame, tw_frame_textures 
         return false;
 
     if (!has_channel(device, frame->color, GL_TEXTURE_BLUE_SIZE))
-        return tw_fail(error, TW_ERROR_INVALID, "the colour texture's format, 0x%04X, lacks red, green and blue; use one such as GL_RGBA16F", color->format);
+        return tw_fail(
+            error, TW_ERROR_INVALID,
+            "the colour texture's format, 0x%04X, lacks red, green and blue; use one such as GL_RGBA16F",
+            color->format);
     if (frame->motion && !has_channel(device, frame->motion, GL_TEXTURE_GREEN_SIZE))
-        return tw_fail(error, TW_ERROR_INVALID, "the motion texture's format, 0x%04X, lacks red and green; use one such as GL_RG16F", textures->motion.format);
+        return tw_fail(error, TW_ERROR_INVALID,
+                       "the motion texture's format, 0x%04X, lacks red and green; use one such as GL_RG16F",
+                       textures->motion.format);
     if (frame->has_camera && !(is_invertible(frame->view) && is_invertible(frame->projection)))
         return tw_fail(error, TW_ERROR_INVALID, "the frame has a camera, but its %s matrix has no inverse",
                        is_invertible(frame->view) ? "projection" : "view");
     tw_rect p = frame->picture;
-    if (p.width > 0 && p.height > 0 && (p.x < 0 || p.y < 0 || p.width > color->width - p.x || p.height > color->height - p.y))
-        return tw_fail(error, TW_ERROR_INVALID, "the picture, %dx%d at (%d, %d), does not fit the %dx%d frame", p.width, p.height, p.x, p.y, color->width, color->height);
+    if (p.width > 0 && p.height > 0 &&
+        (p.x < 0 || p.y < 0 || p.width > color->width - p.x || p.height > color->height - p.y))
+        return tw_fail(error, TW_ERROR_INVALID,
+                       "the picture, %dx%d at (%d, %d), does not fit the %dx%d frame", p.width, p.height, p.x,
+                       p.y, color->width, color->height);
     return true;
 }
 
@@ -68,16 +77,31 @@ void tw_frame_publish(tw_post *post) {
     post->offered_count = 0;
     tw_post_publish_color(post, "hdr", "The scene as it was drawn, before every effect.", &scene->color);
     if (scene->depth.id)
-        publish_data(post, (tw_target_info){.name = "depth", .help = "Distance from the camera.", .kind = TW_TARGET_DEPTH, .channels = 1}, &scene->depth);
+        publish_data(
+            post,
+            (tw_target_info){
+                .name = "depth", .help = "Distance from the camera.", .kind = TW_TARGET_DEPTH, .channels = 1},
+            &scene->depth);
     if (scene->motion.id || (scene->depth.id && post->run.frame.has_camera))
-        publish_data(post, (tw_target_info){.name = "motion", .help = "Pixels to last frame's position.", .kind = TW_TARGET_MOTION, .channels = 2}, &scene->motion);
+        publish_data(post,
+                     (tw_target_info){.name = "motion",
+                                      .help = "Pixels to last frame's position.",
+                                      .kind = TW_TARGET_MOTION,
+                                      .channels = 2},
+                     &scene->motion);
     if (scene->reactive.id)
-        publish_data(post, (tw_target_info){.name = "reactive", .help = "Where TAA distrusts its history.", .kind = TW_TARGET_MASK, .channels = 1}, &scene->reactive);
+        publish_data(post,
+                     (tw_target_info){.name = "reactive",
+                                      .help = "Where TAA distrusts its history.",
+                                      .kind = TW_TARGET_MASK,
+                                      .channels = 1},
+                     &scene->reactive);
 }
 
 /* From view space to a pixel position and the depth that the texture holds. */
 static void to_screen(const tw_frame *frame, const tw_texture *size, mat4 result) {
-    float x = 0.5f * (float)size->width, y = 0.5f * (float)size->height, z = frame->depth_zero_to_one ? 1 : 0.5f;
+    float x = 0.5f * (float)size->width, y = 0.5f * (float)size->height,
+          z = frame->depth_zero_to_one ? 1 : 0.5f;
     mat4 projection, viewport = {{x, 0, 0, 0}, {0, -y, 0, 0}, {0, 0, z, 0}, {x, y, 1 - z, 1}};
     memcpy(projection, frame->projection, sizeof projection);
     glm_mat4_mul(viewport, projection, result);

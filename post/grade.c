@@ -13,8 +13,12 @@ static void white_balance(float temperature, float tint, float result[9]) {
     mat3 balance = GLM_MAT3_IDENTITY_INIT;
     if (temperature != 0 || tint != 0) {
         /* These are written by rows and cglm reads columns, so everything below is transposed. */
-        mat3 to_lms = {{0.390405f, 0.549941f, 0.00892632f}, {0.0708416f, 0.963172f, 0.00135775f}, {0.0231082f, 0.128021f, 0.936245f}};
-        mat3 back = {{2.85847f, -1.62879f, -0.024891f}, {-0.210182f, 1.1582f, 0.000324281f}, {-0.041812f, -0.118169f, 1.06867f}};
+        mat3 to_lms = {{0.390405f, 0.549941f, 0.00892632f},
+                       {0.0708416f, 0.963172f, 0.00135775f},
+                       {0.0231082f, 0.128021f, 0.936245f}};
+        mat3 back = {{2.85847f, -1.62879f, -0.024891f},
+                     {-0.210182f, 1.1582f, 0.000324281f},
+                     {-0.041812f, -0.118169f, 1.06867f}};
         mat3 cat02 = {{0.7328f, 0.4296f, -0.1624f}, {-0.7036f, 1.6975f, 0.0061f}, {0.003f, 0.0136f, 0.9834f}};
         vec3 d65 = {0.949237f, 1.03542f, 1.08728f};
         float t = temperature * 100 / 65, x = 0.31271f - t * (t < 0 ? 0.1f : 0.05f);
@@ -31,16 +35,20 @@ static void white_balance(float temperature, float tint, float result[9]) {
 static bool check_table(const tw_lut_table *table, const char *what, int limit, tw_error *error) {
     if (!table->size) return true;
     if (table->size < 2 || table->size > limit || !table->rgb)
-        return tw_fail(error, TW_ERROR_INVALID, "the colour table's %s must have 2 to %d entries a side", what, limit);
+        return tw_fail(error, TW_ERROR_INVALID, "the colour table's %s must have 2 to %d entries a side",
+                       what, limit);
     for (int i = 0; i < 3; i++)
         if (!(table->min[i] < table->max[i]))
-            return tw_fail(error, TW_ERROR_INVALID, "the input range of the colour table's %s is empty", what);
+            return tw_fail(error, TW_ERROR_INVALID, "the input range of the colour table's %s is empty",
+                           what);
     return true;
 }
 
 /* Both parts are uploaded as differences from the identity; see shaders/lut.glsl. */
-static bool upload_curves(tw_device *device, const tw_lut_table *table, tw_texture *texture, tw_error *error) {
-    tw_texture shape = {.format = GL_RGBA32F, .width = CURVE_ROW, .height = tw_divide_up(table->size, CURVE_ROW)};
+static bool upload_curves(tw_device *device, const tw_lut_table *table, tw_texture *texture,
+                          tw_error *error) {
+    tw_texture shape = {
+        .format = GL_RGBA32F, .width = CURVE_ROW, .height = tw_divide_up(table->size, CURVE_ROW)};
     if (!tw_texture_ensure(device, texture, "colour curves", shape, error)) return false;
     for (int y = 0; y < shape.height; y++) {
         float row[CURVE_ROW][3] = {0};
@@ -84,7 +92,8 @@ bool tw_grade_update(tw_post *post, tw_error *error) {
     if (lut && lut->hash == grade->lut.hash && (grade->lut.curves.size || grade->lut.cube.size)) return true;
     tw_grade_release(post);
     if (!lut) return true;
-    if (!check_table(&lut->curves, "curves", MAX_CURVE, error) || !check_table(&lut->cube, "cube", MAX_CUBE, error) ||
+    if (!check_table(&lut->curves, "curves", MAX_CURVE, error) ||
+        !check_table(&lut->cube, "cube", MAX_CUBE, error) ||
         (lut->curves.size && !upload_curves(post->device, &lut->curves, &grade->curves, error)) ||
         (lut->cube.size && !upload_cube(post->device, &lut->cube, &grade->cube, error)))
         return false;
@@ -106,23 +115,26 @@ void tw_grade_prepare(const tw_post *post, tw_compute_desc *pass) {
     const tw_lut_table *curves = &grade->lut.curves, *cube = &grade->lut.cube;
     bool applied = params->lut.strength > 0;
     tw_compute_desc more = {
-        .switches = {{"TONE_MAP", params->tonemap.curve}, {"CONTRAST", params->grade.contrast != 1},
-                     {"LUT_CURVES", applied && curves->size}, {"LUT_CUBE", applied && cube->size}},
+        .switches = {{"TONE_MAP", params->tonemap.curve},
+                     {"CONTRAST", params->grade.contrast != 1},
+                     {"LUT_CURVES", applied && curves->size},
+                     {"LUT_CUBE", applied && cube->size}},
         .inputs = {[6] = &grade->curves, [7] = &grade->cube},
-        .uniforms = {
-            TW_FLOATS("white_balance", grade->white_balance),
-            TW_UNIFORM("contrast", params->grade.contrast),
-            TW_UNIFORM("saturation", params->grade.saturation),
-            TW_FLOATS("lift", params->grade.lift),
-            TW_FLOATS("gain", params->grade.gain),
-            TW_UNIFORM("lut_strength", params->lut.strength),
-            TW_FLOATS("curves_origin", curves->min),
-            domain_scale("curves_scale", curves),
-            TW_UNIFORM("curves_last", curves->size - 1),
-            TW_FLOATS("cube_origin", cube->min),
-            domain_scale("cube_scale", cube),
-            TW_UNIFORM("cube_last", cube->size - 1),
-        },
+        .uniforms =
+            {
+                TW_FLOATS("white_balance", grade->white_balance),
+                TW_UNIFORM("contrast", params->grade.contrast),
+                TW_UNIFORM("saturation", params->grade.saturation),
+                TW_FLOATS("lift", params->grade.lift),
+                TW_FLOATS("gain", params->grade.gain),
+                TW_UNIFORM("lut_strength", params->lut.strength),
+                TW_FLOATS("curves_origin", curves->min),
+                domain_scale("curves_scale", curves),
+                TW_UNIFORM("curves_last", curves->size - 1),
+                TW_FLOATS("cube_origin", cube->min),
+                domain_scale("cube_scale", cube),
+                TW_UNIFORM("cube_last", cube->size - 1),
+            },
     };
     tw_compute_add(pass, &more);
 }

@@ -170,7 +170,8 @@ bool tw_params_check(const tw_post_params *params, tw_error *error) {
             if (value >= (float)row->min && value <= (float)row->max) continue;
             char text[3][TW_FLOAT_TEXT];
             return tw_fail(error, TW_ERROR_INVALID, "%s is %s, but must be from %s to %s", row->name,
-                           tw_float_text(value, text[0]), tw_float_text((float)row->min, text[1]), tw_float_text((float)row->max, text[2]));
+                           tw_float_text(value, text[0]), tw_float_text((float)row->min, text[1]),
+                           tw_float_text((float)row->max, text[2]));
         }
     return true;
 }

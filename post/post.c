@@ -1,13 +1,10 @@
 /* A stack's life, and its runs: which stages a run needs, in what order. */
 #include <stdlib.h>
 
-#include "post/ao.h"
 #include "post/bloom.h"
 #include "post/display.h"
 #include "post/frame.h"
 #include "post/params.h"
-#include "post/pass.h"
-#include "post/resolve.h"
 #include "post/taa.h"
 #include "post/timers.h"
 
@@ -47,7 +44,8 @@ size_t tw_post_memory_estimate(const tw_post_params *params, int width, int heig
     size_t scene = (size_t)size[0] * size[1], output = (size_t)width * height;
     size_t resolved = params->taa.upscale && output > scene ? output : scene;
     size_t half_pictures = 2 + (params->taa.mode != TW_TAA_OFF ? 2 : 0) + params->fxaa.enabled;
-    size_t scene_bytes = (params->render.msaa > 1 ? 20 : 0) + (params->ao.enabled || params->gi.enabled ? 24 : 0);
+    size_t scene_bytes =
+        (params->render.msaa > 1 ? 20 : 0) + (params->ao.enabled || params->gi.enabled ? 24 : 0);
     return scene * scene_bytes + resolved * (8 * half_pictures + (params->bloom.enabled ? 3 : 0)) +
            output * (params->output.unsharp > 0 ? 12 : 4);
 }
@@ -69,15 +67,13 @@ static bool run_stage(tw_post *post, tw_error *error) {
     switch (post->stage) {
     case TW_STAGE_RESOLVE:
         post->scene = post->given;
-        if (!tw_resolve_run(post, error)) return false;
         post->color = post->scene.color;
         tw_frame_publish(post);
         return true;
-    case TW_STAGE_AO: return tw_ao_run(post, error);
+    case TW_STAGE_AO: return true;
     case TW_STAGE_TAA: return tw_taa_run(post, error);
     case TW_STAGE_EXPOSURE: return tw_exposure_run(post, error);
-    case TW_STAGE_BLOOM: return tw_passes_run(post, false, error) && tw_bloom_run(post, error);
-    case TW_STAGE_FXAA: return tw_passes_run(post, true, error) && tw_display_run(post, error);
+    case TW_STAGE_BLOOM: return tw_bloom_run(post, error);
     default: return tw_display_run(post, error);
     }
 }
@@ -99,7 +95,8 @@ static bool run_stages(tw_post *post, tw_stage first, tw_error *error) {
         post->target_count = 0;
     tw_timers_end_run(post->timers, post->run.number);
     /* The host may read the picture in any way. */
-    post->device->gl.MemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT | GL_PIXEL_BUFFER_BARRIER_BIT);
+    post->device->gl.MemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT |
+                                   GL_PIXEL_BUFFER_BARRIER_BIT);
     return ok;
 }
 
@@ -110,8 +107,9 @@ static bool same_size(const tw_texture *a, const tw_texture *b) {
 /* Whether the last run left what an `again` run builds on. If not, it counts as a new frame. */
 static bool can_replace(const tw_post *post, const tw_post_run_desc *run, const tw_frame_textures *textures) {
     const tw_frame *a = &post->run.frame, *b = &run->frame;
-    return post->stages_done && run->sample == post->run.sample && same_size(&textures->color, &post->given.color) &&
-           a->color == b->color && a->depth == b->depth && a->motion == b->motion && a->reactive == b->reactive;
+    return post->stages_done && run->sample == post->run.sample &&
+           same_size(&textures->color, &post->given.color) && a->color == b->color && a->depth == b->depth &&
+           a->motion == b->motion && a->reactive == b->reactive;
 }
 
 static tw_stage earlier_if(bool condition, tw_stage stage, tw_stage first) {
@@ -129,10 +127,9 @@ static tw_stage first_stale_stage(tw_post *post, const tw_post_run_desc *run) {
     bool resized = run->width != post->run.width || run->height != post->run.height;
     first = earlier_if(run->phase != post->run.phase, TW_STAGE_AO, first);
     first = earlier_if(resized, run->params->taa.upscale ? TW_STAGE_TAA : TW_STAGE_SCALE, first);
-    first = earlier_if(run->dt > 0 && (status.exposure_pending || status.exposure_gap > 0), TW_STAGE_EXPOSURE, first);
-    first = earlier_if(tw_passes_hash(run, false) != post->pass_hashes[0], TW_STAGE_BLOOM, first);
+    first = earlier_if(run->dt > 0 && (status.exposure_pending || status.exposure_gap > 0), TW_STAGE_EXPOSURE,
+                       first);
     first = earlier_if(lut_hash(run->params) != post->lut_hash, TW_STAGE_COMPOSITE, first);
-    first = earlier_if(tw_passes_hash(run, true) != post->pass_hashes[1], TW_STAGE_FXAA, first);
     return earlier_if(run->number != post->run.number, TW_STAGE_FINISH, first);
 }
 
@@ -143,7 +140,8 @@ static tw_stage adopt(tw_post *post, tw_post_run_desc run, const tw_frame_textur
     if (run.again) {
         run.frame = post->run.frame;
     } else {
-        post->has_history = post->stages_done && !run.frame.cut && same_size(&textures->color, &post->given.color);
+        post->has_history =
+            post->stages_done && !run.frame.cut && same_size(&textures->color, &post->given.color);
         post->previous_frame = post->run.frame;
         post->given = *textures;
         post->serial++;
@@ -152,20 +150,21 @@ static tw_stage adopt(tw_post *post, tw_post_run_desc run, const tw_frame_textur
     post->run = run;
     post->run.params = &post->params;
     post->lut_hash = lut_hash(run.params);
-    for (int i = 0; i < 2; i++)
-        post->pass_hashes[i] = tw_passes_hash(&run, i);
 
     /* A stage that wrote the final picture kept no result for a later one to start from. */
-    tw_stage finisher = tw_display_finisher(post, tw_passes_any(&run, true));
-    if (first < TW_STAGE_COUNT) first = earlier_if(true, finisher, earlier_if(first > TW_STAGE_COMPOSITE, post->finisher, first));
+    tw_stage finisher = tw_display_finisher(post, false);
+    if (first < TW_STAGE_COUNT)
+        first = earlier_if(true, finisher, earlier_if(first > TW_STAGE_COMPOSITE, post->finisher, first));
     post->finisher = finisher;
     return first;
 }
 
 /* Checks everything before the stack changes, and fills in the defaults. */
 static bool complete(tw_post *post, tw_post_run_desc *run, tw_frame_textures *textures, tw_error *error) {
-    if (!run->params) return tw_fail(error, TW_ERROR_INVALID, "a run needs parameters; start from tw_post_defaults()");
-    if (!tw_params_check(run->params, error) || !tw_frame_check(post->device, &run->frame, textures, error)) return false;
+    if (!run->params)
+        return tw_fail(error, TW_ERROR_INVALID, "a run needs parameters; start from tw_post_defaults()");
+    if (!tw_params_check(run->params, error) || !tw_frame_check(post->device, &run->frame, textures, error))
+        return false;
     if (!(run->dt >= 0) || run->sample < 0)
         return tw_fail(error, TW_ERROR_INVALID, "a run's dt and sample must not be negative");
     tw_rect whole = {0, 0, textures->color.width, textures->color.height};
@@ -174,7 +173,9 @@ static bool complete(tw_post *post, tw_post_run_desc *run, tw_frame_textures *te
     if (!run->height) run->height = whole.height;
     int limit = post->device->info.max_size;
     if (run->width < 1 || run->height < 1 || run->width > limit || run->height > limit)
-        return tw_fail(error, TW_ERROR_LIMIT, "the output size is %dx%d, but this device takes 1 to %d pixels a side", run->width, run->height, limit);
+        return tw_fail(error, TW_ERROR_LIMIT,
+                       "the output size is %dx%d, but this device takes 1 to %d pixels a side", run->width,
+                       run->height, limit);
     return true;
 }
 

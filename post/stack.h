@@ -77,9 +77,11 @@ const tw_texture *tw_post_storage(tw_post *post, const char *name, GLenum format
                                   tw_error *error);
 
 /* The same, for a pass that wants to know what the texture holds. */
-tw_storage *tw_post_claim(tw_post *post, const char *name, GLenum format, int width, int height, tw_error *error);
+tw_storage *tw_post_claim(tw_post *post, const char *name, GLenum format, int width, int height,
+                          tw_error *error);
 
-/* Around a run of the stages from `first` up to `end`: forgets their targets, then releases what they left unused. */
+/* Around a run of the stages from `first` up to `end`: forgets their targets, then releases what they left
+ * unused. */
 void tw_storage_begin_run(tw_post *post, tw_stage first);
 void tw_storage_end_run(tw_post *post, tw_stage end);
 

@@ -3,7 +3,8 @@
 
 #include "post/stack.h"
 
-tw_storage *tw_post_claim(tw_post *post, const char *name, GLenum format, int width, int height, tw_error *error) {
+tw_storage *tw_post_claim(tw_post *post, const char *name, GLenum format, int width, int height,
+                          tw_error *error) {
     tw_storage *slot = NULL;
     for (tw_storage *s = post->storage; s < post->storage + TW_MAX_STORAGE; s++) {
         bool is_it = s->texture.id && !strncmp(s->name, name, sizeof s->name - 1);
@@ -11,7 +12,8 @@ tw_storage *tw_post_claim(tw_post *post, const char *name, GLenum format, int wi
         if (is_it) break;
     }
     if (!slot) {
-        tw_fail(error, TW_ERROR_LIMIT, "no room for %s: a stack holds at most %d textures", name, TW_MAX_STORAGE);
+        tw_fail(error, TW_ERROR_LIMIT, "no room for %s: a stack holds at most %d textures", name,
+                TW_MAX_STORAGE);
         return NULL;
     }
     tw_texture *texture = &slot->texture;
@@ -95,7 +97,8 @@ void tw_post_offer_target(tw_post *post, const char *name, uint32_t texture) {
     snprintf(target.info.name, sizeof target.info.name, "%s", name);
     tw_error error;
     if (!tw_texture_describe(post->device, texture, name, &target.texture, &error) ||
-        (target.texture.samples && !tw_fail(&error, TW_ERROR_UNSUPPORTED, "the %s texture is multisampled", name))) {
+        (target.texture.samples &&
+         !tw_fail(&error, TW_ERROR_UNSUPPORTED, "the %s texture is multisampled", name))) {
         tw_log_print(&post->device->log, TW_LOG_WARNING, "%s, so it cannot be captured", error.message);
         return;
     }
@@ -116,9 +119,10 @@ int tw_post_targets(const tw_post *post, tw_target_info targets[TW_MAX_TARGETS])
 static void fail_unknown(const tw_post *post, const char *name, tw_error *error) {
     char names[400] = "";
     for (int i = 0; i < post->target_count; i++)
-        snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", i ? ", " : "", post->targets[i].info.name);
-    tw_fail(error, TW_ERROR_INVALID, "there is no target \"%.48s\" with this source and these settings; %s%s", name,
-            *names ? "choose from " : "nothing has been rendered yet", names);
+        snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", i ? ", " : "",
+                 post->targets[i].info.name);
+    tw_fail(error, TW_ERROR_INVALID, "there is no target \"%.48s\" with this source and these settings; %s%s",
+            name, *names ? "choose from " : "nothing has been rendered yet", names);
 }
 
 const tw_target *tw_post_find_target(tw_post *post, const char *name, tw_error *error) {

@@ -2,7 +2,8 @@
 
 #include "post/frame.h"
 
-static const char *const shaders[] = {[TW_TAA_CLAMP] = "taa_clamp.glsl", [TW_TAA_VARIANCE] = "taa_variance.glsl"};
+static const char *const shaders[] = {
+    [TW_TAA_CLAMP] = "taa_clamp.glsl", [TW_TAA_VARIANCE] = "taa_variance.glsl"};
 
 /* Two textures take turns by the run's serial, so a run that is made `again` reads what it read before. */
 typedef struct history {
@@ -19,10 +20,12 @@ bool tw_taa_upscales(const tw_post *post) {
            post->run.height >= post->given.color.height;
 }
 
-static bool advance(tw_post *post, const char *const names[2], tw_texture shape, history *out, tw_error *error) {
+static bool advance(tw_post *post, const char *const names[2], tw_texture shape, history *out,
+                    tw_error *error) {
     int turn = (int)(post->serial & 1);
     tw_storage *last = tw_post_claim(post, names[!turn], shape.format, shape.width, shape.height, error);
-    tw_storage *next = last ? tw_post_claim(post, names[turn], shape.format, shape.width, shape.height, error) : NULL;
+    tw_storage *next =
+        last ? tw_post_claim(post, names[turn], shape.format, shape.width, shape.height, error) : NULL;
     if (!next) return false;
     bool follows = last->serial && last->serial + 1 == post->serial;
     int age = post->history_age[!turn];
@@ -35,10 +38,13 @@ static bool average(tw_post *post, tw_error *error) {
     static const char *const names[] = {"average 0", "average 1"};
     const tw_texture *color = &post->color;
     history mean;
-    if (!advance(post, names, (tw_texture){.format = GL_RGBA32F, .width = color->width, .height = color->height}, &mean, error))
+    if (!advance(post, names,
+                 (tw_texture){.format = GL_RGBA32F, .width = color->width, .height = color->height}, &mean,
+                 error))
         return false;
     if (post->run.sample > 1 && !mean.age)
-        return tw_fail(error, TW_ERROR_INVALID, "sample %d does not follow a sample of the same size", post->run.sample);
+        return tw_fail(error, TW_ERROR_INVALID, "sample %d does not follow a sample of the same size",
+                       post->run.sample);
     tw_compute_desc pass = {
         .shader = "average.glsl",
         .inputs = {color, mean.last},
@@ -60,28 +66,34 @@ static bool dispatch(tw_post *post, const history *past, const tw_texture *sharp
     float reprojection[16];
     tw_compute_desc pass = {
         .shader = shaders[params->taa.mode],
-        .defines = {{"HAS_DEPTH", scene->depth.id != 0}, {"HAS_MOTION", scene->motion.id != 0},
-                    {"HAS_REACTIVE", scene->reactive.id != 0}, {"OBJECT_MOTION", !frame->motion_has_camera},
-                    {"REVERSED", frame->reversed_depth}, {"CAMERA", tw_reprojection(post, reprojection)},
+        .defines = {{"HAS_DEPTH", scene->depth.id != 0},
+                    {"HAS_MOTION", scene->motion.id != 0},
+                    {"HAS_REACTIVE", scene->reactive.id != 0},
+                    {"OBJECT_MOTION", !frame->motion_has_camera},
+                    {"REVERSED", frame->reversed_depth},
+                    {"CAMERA", tw_reprojection(post, reprojection)},
                     {"UPSCALE", upscale}},
         .switches = {{"SHARPEN", sharpened != NULL}},
         .inputs = {color, &scene->depth, &scene->motion, &scene->reactive, past->last},
         .outputs = {target, sharpened},
-        .uniforms = {
-            TW_EXTENT("color_extent", color),
-            TW_UNIFORM("data_extent", color->width - 1, color->height - 1, frame->bottom_up ? color->height - 1 : 0),
-            TW_UNIFORM("history_size", target->width, target->height),
-            TW_TEXEL("history_texel", target),
-            TW_UNIFORM("magnification", (double)target->width / color->width, (double)target->height / color->height),
-            TW_FLOATS("jitter", frame->jitter),
-            TW_FLOATS("reprojection", reprojection),
-            TW_UNIFORM("far_depth", !frame->reversed_depth),
-            TW_UNIFORM("age", past->age),
-            TW_UNIFORM("blend", params->taa.blend),
-            TW_UNIFORM("blend_moving", params->taa.blend_moving),
-            TW_UNIFORM("clip_sigma", params->taa.clip_sigma),
-            TW_UNIFORM("sharpen", params->taa.sharpen),
-        },
+        .uniforms =
+            {
+                TW_EXTENT("color_extent", color),
+                TW_UNIFORM("data_extent", color->width - 1, color->height - 1,
+                           frame->bottom_up ? color->height - 1 : 0),
+                TW_UNIFORM("history_size", target->width, target->height),
+                TW_TEXEL("history_texel", target),
+                TW_UNIFORM("magnification", (double)target->width / color->width,
+                           (double)target->height / color->height),
+                TW_FLOATS("jitter", frame->jitter),
+                TW_FLOATS("reprojection", reprojection),
+                TW_UNIFORM("far_depth", !frame->reversed_depth),
+                TW_UNIFORM("age", past->age),
+                TW_UNIFORM("blend", params->taa.blend),
+                TW_UNIFORM("blend_moving", params->taa.blend_moving),
+                TW_UNIFORM("clip_sigma", params->taa.clip_sigma),
+                TW_UNIFORM("sharpen", params->taa.sharpen),
+            },
         .rows = upscale ? 1 : tw_strip_rows(post, target),
     };
     return tw_post_timed(post, "taa", &pass, error);
