@@ -85,6 +85,8 @@ static bool read_chunk(const reading *r, int index, exr_decode_pipeline_t *pipel
         exr_decoding_choose_default_routines(r->exr, part, pipeline))
         return false;
     pipeline->unpack_and_convert_fn = NULL; /* the library's cannot send one channel to three places */
+    /* A chunk that would not shrink is stored as it is, which OpenEXRCore 3.1 forgets for B44. */
+    if (info.packed_size == info.unpacked_size) pipeline->decompress_fn = NULL;
     return exr_decoding_run(r->exr, part, pipeline) == EXR_ERR_SUCCESS &&
            unpack(r, pipeline, column * r->chunk_width, row * r->chunk_height);
 }
