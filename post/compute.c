@@ -50,14 +50,19 @@ bool tw_compute(tw_device *device, const tw_compute_desc *desc, tw_error *error)
     return true;
 }
 
+static void add_defines(tw_define *defines, const tw_define *more, int room) {
+    for (int i = 0; i < room && more->name; i++)
+        if (!defines[i].name) defines[i] = *more++;
+    assert(!more->name);
+}
+
 void tw_compute_add(tw_compute_desc *desc, const tw_compute_desc *more) {
     for (int i = 0; i < TW_MAX_INPUTS; i++)
         if (more->inputs[i]) desc->inputs[i] = more->inputs[i];
-    const tw_define *added_switch = more->switches;
-    for (int i = 0; i < TW_MAX_SWITCHES && added_switch->name; i++)
-        if (!desc->switches[i].name) desc->switches[i] = *added_switch++;
+    add_defines(desc->defines, more->defines, TW_MAX_DEFINES);
+    add_defines(desc->switches, more->switches, TW_MAX_SWITCHES);
     const tw_uniform *added_uniform = more->uniforms;
     for (int i = 0; i < TW_MAX_UNIFORMS && added_uniform->name; i++)
         if (!desc->uniforms[i].name) desc->uniforms[i] = *added_uniform++;
-    assert(!added_switch->name && !added_uniform->name);
+    assert(!added_uniform->name);
 }

@@ -27,7 +27,8 @@ typedef struct tw_compute_desc {
 /* Later dispatches see what this one writes. Anything else that reads it needs a memory barrier first. */
 bool tw_compute(tw_device *device, const tw_compute_desc *desc, tw_error *error);
 
-/* Adds the switches, inputs and uniforms of `more`, which a shared include needs, to a pass's own. */
+/* Adds the defines, switches, inputs and uniforms of `more`, which a shared include needs, to a pass's own.
+ */
 void tw_compute_add(tw_compute_desc *desc, const tw_compute_desc *more);
 
 /* The uniform that fetch.glsl's `fetch` needs to read a texture top-down, clamped to its edge. */

@@ -115,12 +115,11 @@ static bool same_matrix(const float a[16], const float b[16]) {
 
 /* The matrix takes a pixel and its depth to last frame's, less the identity: small motion then stays precise,
  * and a camera at rest gives exactly none. */
-bool tw_reprojection(const tw_post *post, float matrix[16]) {
+void tw_camera_reprojection(const tw_post *post, float matrix[16]) {
     const tw_frame *now = &post->run.frame, *before = &post->previous_frame;
     memset(matrix, 0, sizeof(mat4));
-    if (!now->has_camera || (now->motion && now->motion_has_camera)) return false;
-    if (!post->has_history || !before->has_camera) return true;
-    if (same_matrix(now->view, before->view) && same_matrix(now->projection, before->projection)) return true;
+    if (!post->has_history || !now->has_camera || !before->has_camera) return;
+    if (same_matrix(now->view, before->view) && same_matrix(now->projection, before->projection)) return;
 
     mat4 step, result;
     memcpy(step, now->view, sizeof step);
@@ -135,7 +134,14 @@ bool tw_reprojection(const tw_post *post, float matrix[16]) {
     for (int i = 0; i < 4; i++)
         result[i][i] -= 1;
     memcpy(matrix, result, sizeof result);
-    return true;
+}
+
+bool tw_reprojection(const tw_post *post, float matrix[16]) {
+    const tw_frame *now = &post->run.frame;
+    bool derived = now->has_camera && !(now->motion && now->motion_has_camera);
+    memset(matrix, 0, sizeof(mat4));
+    if (derived) tw_camera_reprojection(post, matrix);
+    return derived;
 }
 
 bool tw_post_make_safe(tw_post *post, tw_error *error) {

@@ -12,3 +12,6 @@ void tw_frame_publish(tw_post *post);
 /* The uniform of shaders/reproject.glsl. False, with a matrix that gives no motion, where the frame leaves no
  * camera motion to derive. */
 bool tw_reprojection(const tw_post *post, float matrix[16]);
+
+/* The same matrix, even where the frame's own motion has the camera's in it. */
+void tw_camera_reprojection(const tw_post *post, float matrix[16]);

@@ -254,7 +254,7 @@ static void finish_table(tw_pass_source *source) {
     tw_param *enabled = add_row(source, "enabled", TW_PARAM_BOOL, "Runs this pass.");
     enabled->initial[0] = enabled->max = 1;
     for (size_t i = 0; i < source->count; i++)
-        source->params[i].stage = source->place == TW_PASS_HDR ? TW_STAGE_EXPOSURE : TW_STAGE_COMPOSITE;
+        source->params[i].stage = source->place == TW_PASS_HDR ? TW_STAGE_BLOOM : TW_STAGE_FXAA;
 }
 
 tw_pass_source *tw_pass_parse(const char *file_name, const char *text, tw_error *error) {

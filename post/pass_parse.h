@@ -6,7 +6,7 @@
 enum { TW_PASS_MAX_PARAMS = 32, TW_PASS_MAX_CHOICES = 16, TW_PASS_MAX_BYTES = 1 << 20 };
 
 typedef enum tw_pass_place {
-    TW_PASS_HDR,     /* after TAA and before exposure and bloom: unbounded linear light */
+    TW_PASS_HDR,     /* after TAA and metering, before bloom: linear light, not yet exposed */
     TW_PASS_DISPLAY, /* after the composite and before FXAA: linear 0..1 */
 } tw_pass_place;
 

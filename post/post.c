@@ -1,10 +1,13 @@
 /* A stack's life, and its runs: which stages a run needs, in what order. */
 #include <stdlib.h>
 
+#include "post/ao.h"
 #include "post/bloom.h"
 #include "post/display.h"
 #include "post/frame.h"
 #include "post/params.h"
+#include "post/pass.h"
+#include "post/resolve.h"
 #include "post/taa.h"
 #include "post/timers.h"
 
@@ -67,13 +70,15 @@ static bool run_stage(tw_post *post, tw_error *error) {
     switch (post->stage) {
     case TW_STAGE_RESOLVE:
         post->scene = post->given;
+        if (!tw_resolve_run(post, error)) return false;
         post->color = post->scene.color;
         tw_frame_publish(post);
         return true;
-    case TW_STAGE_AO: return true;
+    case TW_STAGE_AO: return tw_ao_run(post, error);
     case TW_STAGE_TAA: return tw_taa_run(post, error);
     case TW_STAGE_EXPOSURE: return tw_exposure_run(post, error);
-    case TW_STAGE_BLOOM: return tw_bloom_run(post, error);
+    case TW_STAGE_BLOOM: return tw_passes_run(post, false, error) && tw_bloom_run(post, error);
+    case TW_STAGE_FXAA: return tw_passes_run(post, true, error) && tw_display_run(post, error);
     default: return tw_display_run(post, error);
     }
 }
@@ -129,7 +134,9 @@ static tw_stage first_stale_stage(tw_post *post, const tw_post_run_desc *run) {
     first = earlier_if(resized, run->params->taa.upscale ? TW_STAGE_TAA : TW_STAGE_SCALE, first);
     first = earlier_if(run->dt > 0 && (status.exposure_pending || status.exposure_gap > 0), TW_STAGE_EXPOSURE,
                        first);
+    first = earlier_if(tw_passes_hash(run, false) != post->pass_hashes[0], TW_STAGE_BLOOM, first);
     first = earlier_if(lut_hash(run->params) != post->lut_hash, TW_STAGE_COMPOSITE, first);
+    first = earlier_if(tw_passes_hash(run, true) != post->pass_hashes[1], TW_STAGE_FXAA, first);
     return earlier_if(run->number != post->run.number, TW_STAGE_FINISH, first);
 }
 
@@ -150,9 +157,11 @@ static tw_stage adopt(tw_post *post, tw_post_run_desc run, const tw_frame_textur
     post->run = run;
     post->run.params = &post->params;
     post->lut_hash = lut_hash(run.params);
+    for (int i = 0; i < 2; i++)
+        post->pass_hashes[i] = tw_passes_hash(&run, i);
 
     /* A stage that wrote the final picture kept no result for a later one to start from. */
-    tw_stage finisher = tw_display_finisher(post, false);
+    tw_stage finisher = tw_display_finisher(post, tw_passes_any(&run, true));
     if (first < TW_STAGE_COUNT)
         first = earlier_if(true, finisher, earlier_if(first > TW_STAGE_COMPOSITE, post->finisher, first));
     post->finisher = finisher;

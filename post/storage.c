@@ -102,7 +102,6 @@ void tw_post_offer_target(tw_post *post, const char *name, uint32_t texture) {
         tw_log_print(&post->device->log, TW_LOG_WARNING, "%s, so it cannot be captured", error.message);
         return;
     }
-    target.texture.unsafe = true;
     target.info.channels = channels_of(&post->device->gl, texture);
     target.info.kind = target.info.channels == 1 ? TW_TARGET_MASK : TW_TARGET_COLOR;
     put(post, post->offered, &post->offered_count, &target);

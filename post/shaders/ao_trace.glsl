@@ -1,0 +1,72 @@
+// Tests points in the hemisphere over each patch against the depth buffer, and gathers the colour of whatever
+// blocks them. That is this frame's direct light, so the bounce neither lags nor feeds on itself.
+#include "ao.glsl"
+
+layout(binding = 0, rgba32ui) writeonly uniform uimage2D traced;
+uniform float turn; // of the spiral, 0..1
+
+const int RAYS = 8;
+const float TAU = 6.28318531, GOLDEN_ANGLE = 2.39996323;
+
+// The surface's step along one axis, towards the neighbour that is nearer in depth.
+vec3 surface_step(ivec2 p, vec3 here, ivec2 axis, ivec2 last) {
+    ivec2 before = p - axis, after = p + axis;
+    float behind = any(lessThan(before, ivec2(0))) ? FAR : distance_at(before);
+    float ahead = any(greaterThan(after, last)) ? FAR : distance_at(after);
+    // Both neighbours far behind: this is a wire, which has no slope to find.
+    if (min(behind, ahead) > here.z + radius_at(here.z) && (behind < FAR) == (ahead < FAR)) ahead = here.z;
+    return abs(ahead - here.z) <= abs(behind - here.z) ? position(after, ahead) - here
+                                                       : here - position(before, behind);
+}
+
+vec3 normal_at(ivec2 p, vec3 here, ivec2 last) {
+    vec3 across = normalize(surface_step(p, here, ivec2(1, 0), last));
+    vec3 down = normalize(surface_step(p, here, ivec2(0, 1), last));
+    vec3 normal = cross(across, down);
+    normal *= inversesqrt(max(dot(normal, normal), 1e-20));
+    return dot(normal, PERSPECTIVE != 0 ? here : vec3(0.0, 0.0, 1.0)) > 0.0 ? -normal : normal;
+}
+
+// Duff et al., "Building an Orthonormal Basis, Revisited", with the tangents turned by `angle`.
+mat3 basis(vec3 n, float angle) {
+    float side = n.z < 0.0 ? -1.0 : 1.0, a = -1.0 / (side + n.z), b = n.x * n.y * a;
+    vec3 u = vec3(1.0 + side * n.x * n.x * a, side * b, -side * n.x), v = vec3(b, side + n.y * n.y * a, -n.y);
+    float c = cos(angle), s = sin(angle);
+    return mat3(c * u + s * v, c * v - s * u, n);
+}
+
+ivec2 pixel_of(vec3 point, ivec2 last) {
+    vec2 view = PERSPECTIVE != 0 ? point.xy / max(point.z, 1e-6) : point.xy;
+    return ivec2(clamp((view - pixel_to_view.zw) / pixel_to_view.xy + 0.5, vec2(0.0), vec2(last)));
+}
+
+void main() {
+    ivec2 h = ivec2(gl_GlobalInvocationID.xy), last = depth_extent.xy, p = min(2 * h, last);
+    vec3 here = position(p, distance_at(p)), normal = normal_at(p, here, last);
+    float radius = radius_at(here.z);
+
+    // Each patch of a 4x4 block has its own rays, and the blur spans exactly one block: 128 rays in all.
+    float cell = (float((h.x & 3) * 4 + ((h.x + h.y) & 3)) + 0.5) / 16.0;
+    mat3 frame = basis(normal, TAU * (cell + turn));
+    vec2 offset = fract(cell * vec2(7.0, 3.0) + turn * vec2(2.0, 3.0));
+
+    vec4 seen = vec4(0.0);
+    for (int i = 0; i < RAYS; i++) {
+        float spread = (float(i) + offset.x) / float(RAYS), angle = float(i) * GOLDEN_ANGLE;
+        float cosine = sqrt(1.0 - spread), reach = mix(0.2, 1.0, (float(i * 3 & 7) + offset.y) / float(RAYS));
+        vec3 point = here + frame * vec3(sqrt(spread) * vec2(cos(angle), sin(angle)), cosine) * (reach * radius);
+
+        ivec2 q = pixel_of(point, last);
+        vec3 blocker = position(q, distance_at(q)), apart = blocker - here;
+        // Nothing in the patch's own plane can shade it, however coarse the pixels are there.
+        bool above = dot(apart, normal) > 0.02 * (radius + abs(apart.z));
+        bool blocked = above && blocker.z < point.z - 0.02 * radius;
+        float weight = blocked ? smoothstep(0.0, 1.0, radius / max(abs(apart.z), 1e-9)) : 0.0;
+        seen.a += weight;
+#if BOUNCE
+        seen.rgb += color_at(q).rgb * (cosine * weight);
+#endif
+    }
+    seen = here.z < FAR ? seen / float(RAYS) : vec4(0.0);
+    imageStore(traced, h, pack_patch(Patch(here, normal, seen)));
+}
