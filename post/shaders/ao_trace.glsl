@@ -8,23 +8,24 @@ uniform float turn; // of the spiral, 0..1
 const int RAYS = 8;
 const float TAU = 6.28318531, GOLDEN_ANGLE = 2.39996323;
 
-// The surface's step along one axis, towards the neighbour that is nearer in depth.
+// The surface's direction along one axis, from the neighbour that is nearer in depth. Zero on a wire, whose
+// neighbours both lie far behind it.
 vec3 surface_step(ivec2 p, vec3 here, ivec2 axis, ivec2 last) {
     ivec2 before = p - axis, after = p + axis;
     float behind = any(lessThan(before, ivec2(0))) ? FAR : distance_at(before);
     float ahead = any(greaterThan(after, last)) ? FAR : distance_at(after);
-    // Both neighbours far behind: this is a wire, which has no slope to find.
-    if (min(behind, ahead) > here.z + radius_at(here.z) && (behind < FAR) == (ahead < FAR)) ahead = here.z;
-    return abs(ahead - here.z) <= abs(behind - here.z) ? position(after, ahead) - here
-                                                       : here - position(before, behind);
+    bool forward = abs(ahead - here.z) <= abs(behind - here.z);
+    vec3 step = position(forward ? after : before, forward ? ahead : behind) - here;
+    return min(behind, ahead) < min(here.z + radius_at(here.z), FAR) ? normalize(step) : vec3(0.0);
 }
 
-vec3 normal_at(ivec2 p, vec3 here, ivec2 last) {
-    vec3 across = normalize(surface_step(p, here, ivec2(1, 0), last));
-    vec3 down = normalize(surface_step(p, here, ivec2(0, 1), last));
-    vec3 normal = cross(across, down);
-    normal *= inversesqrt(max(dot(normal, normal), 1e-20));
-    return dot(normal, PERSPECTIVE != 0 ? here : vec3(0.0, 0.0, 1.0)) > 0.0 ? -normal : normal;
+// False where there is no slope to find; the surface then faces the camera, and nothing shades it.
+bool find_normal(ivec2 p, vec3 here, ivec2 last, out vec3 normal) {
+    normal = cross(surface_step(p, here, ivec2(1, 0), last), surface_step(p, here, ivec2(0, 1), last));
+    bool found = dot(normal, normal) > 1e-12 && here.z < FAR;
+    normal = found ? normalize(normal) : vec3(0.0, 0.0, -1.0);
+    if (found && dot(normal, PERSPECTIVE != 0 ? here : vec3(0.0, 0.0, 1.0)) > 0.0) normal = -normal;
+    return found;
 }
 
 // Duff et al., "Building an Orthonormal Basis, Revisited", with the tangents turned by `angle`.
@@ -42,7 +43,8 @@ ivec2 pixel_of(vec3 point, ivec2 last) {
 
 void main() {
     ivec2 h = ivec2(gl_GlobalInvocationID.xy), last = depth_extent.xy, p = min(2 * h, last);
-    vec3 here = position(p, distance_at(p)), normal = normal_at(p, here, last);
+    vec3 here = position(p, distance_at(p)), normal;
+    bool on_surface = find_normal(p, here, last, normal);
     float radius = radius_at(here.z);
 
     // Each patch of a 4x4 block has its own rays, and the blur spans exactly one block: 128 rays in all.
@@ -67,6 +69,6 @@ void main() {
         seen.rgb += color_at(q).rgb * (cosine * weight);
 #endif
     }
-    seen = here.z < FAR ? seen / float(RAYS) : vec4(0.0);
+    seen = on_surface ? seen / float(RAYS) : vec4(0.0);
     imageStore(traced, h, pack_patch(Patch(here, normal, seen)));
 }
