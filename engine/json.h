@@ -22,6 +22,9 @@ char *tw_json_print(const cJSON *json, bool indented);
 cJSON *tw_json_float(float value);
 cJSON *tw_json_floats(const float *values, int count);
 
+/* Whether `json` is an array of exactly `count` numbers; if so, they are stored. */
+bool tw_json_numbers(const cJSON *json, double *numbers, int count);
+
 /* Fails unless `object` is an object with only these keys (NULL ends the list), naming the nearest for a
  * typo. */
 bool tw_json_check_keys(const cJSON *object, const char *what, const char *const *keys, tw_error *error);
