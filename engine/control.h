@@ -21,6 +21,7 @@ typedef struct tw_edit {
 bool tw_engine_change(tw_engine *engine, const tw_settings *change, tw_edit *edit, tw_error *error);
 bool tw_engine_undo(tw_engine *engine, tw_edit *edit, tw_error *error); /* TW_ERROR_NOT_FOUND at the end */
 bool tw_engine_redo(tw_engine *engine, tw_edit *edit, tw_error *error);
+void tw_engine_forget_history(tw_engine *engine); /* the live look becomes the oldest step */
 tw_settings *tw_engine_settings(tw_engine *engine, uint64_t *revision); /* a copy */
 
 /* Loads a source by name or path, or fails and names the built-in scenes. Blocks while it loads. */
@@ -28,6 +29,7 @@ tw_source *tw_source_open(tw_engine *engine, const char *name, const tw_origin *
                           tw_error *error);
 tw_source *tw_source_retain(tw_source *source);
 void tw_source_release(tw_source *source);
+int tw_source_camera_count(const tw_source *source);
 const char *tw_source_kind_name(tw_source_kind kind);
 
 /* Puts a source on the live loop, from frame 0 and with its default camera. */

@@ -18,3 +18,11 @@ bool tw_preset_save(tw_engine *engine, const char *name, const tw_settings *sett
                     tw_error *error);
 bool tw_preset_delete(tw_engine *engine, const char *name, tw_error *error);
 cJSON *tw_preset_list(tw_engine *engine); /* [{name, builtin}]; the caller's to delete */
+
+/* A preset that names each file by its name and hash, not its path, as captures carry it. The caller's to
+ * delete. */
+cJSON *tw_preset_without_paths(const tw_settings *settings);
+
+/* Writes a preset file at any path. The files that it names are copied to files/ beside it, so that the look
+ * outlives an upload, or a later edit of its LUT. */
+bool tw_preset_write(const char *path, const tw_settings *settings, bool overwrite, tw_error *error);

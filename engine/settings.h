@@ -20,6 +20,7 @@ int tw_param_find(const tw_engine *engine, const char *name, tw_error *error); /
 typedef struct tw_origin {
     const tw_roots *roots;
     const char *folder;
+    const tw_settings *overrides; /* a preset's files are not looked for where these will replace them */
 } tw_origin;
 
 tw_settings *tw_settings_create(tw_engine *engine); /* nothing assigned: every value is its default */
@@ -50,3 +51,10 @@ tw_post_params tw_settings_post(const tw_settings *settings);
 
 /* The first stage that a differing value affects; TW_STAGE_COUNT if none differs. */
 tw_stage tw_settings_compare(const tw_settings *a, const tw_settings *b);
+
+/* The values of `to` that differ from those of `from`, and no others. */
+tw_settings *tw_settings_changes(const tw_settings *from, const tw_settings *to);
+
+/* Fills the struct that the rows from `first` to before `end` describe. */
+void tw_settings_store(const tw_settings *settings, int first, int end, void *fields);
+tw_engine *tw_settings_engine(const tw_settings *settings);
