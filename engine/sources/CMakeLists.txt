@@ -1,4 +1,5 @@
 tw_room(sources)
+tw_embed(tw_sources tw_source_shaders fit.glsl)
 if(TONEWIRE_SCENES)
   add_subdirectory(scene)
   add_subdirectory(builtin)

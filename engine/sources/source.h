@@ -53,8 +53,9 @@ struct tw_source {
     const char *const *cameras; /* names, ending with NULL; the first is the default */
     const char *const *files;   /* real paths of all that it was made from, ending with NULL; or NULL */
     /* ---- */
-    char *name; /* as the user gave it */
-    char *path; /* real; NULL unless it is a file or a folder */
+    char *name;     /* as the user gave it */
+    char *path;     /* real; NULL unless it is a file or a folder */
+    uint64_t stamp; /* of its files, when they were read */
     tw_roots *roots;
     tw_engine *engine;
     atomic_int references;
