@@ -26,7 +26,7 @@ typedef struct tw_capture {
     tw_format format;
     int quality;
     tw_query pixels;
-    char *recipe; /* how an exact picture was made, as a preset; it holds no path and nothing that varies */
+    char *recipe; /* how the picture was made, as a preset; it holds no path and nothing that varies */
 } tw_capture;
 
 /* With `stats`, also measures the same target and region of the same frame; free that with tw_query_free. */
@@ -37,3 +37,4 @@ void tw_capture_free(tw_capture *capture);
 
 /* A shot's recipe: a preset, with the source, size, frame and camera under "shot". The caller's to delete. */
 cJSON *tw_shot_recipe(const tw_shot *shot);
+cJSON *tw_camera_json(const tw_camera *camera); /* as tw_shot_aim reads it */

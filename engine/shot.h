@@ -9,7 +9,7 @@
 #include "post/inspect.h"
 #include "post/status.h"
 
-enum { TW_MAX_WARMUP = 1024, TW_MAX_SAMPLES = 4096, TW_MAX_STUDIOS = 4, TW_DEFAULT_WARMUP = -1 };
+enum { TW_MAX_WARMUP = 1024, TW_MAX_SAMPLES = 4096, TW_MAX_STUDIOS = 6, TW_DEFAULT_WARMUP = -1 };
 
 /* All that an exact picture depends on. It owns a reference to its source, and its settings. */
 typedef struct tw_shot {
@@ -48,6 +48,15 @@ bool tw_shot_check(const tw_shot *shot, tw_error *error);
  * both. */
 bool tw_shots_share_scene(const tw_shot *a, const tw_shot *b);
 
+/* The first stage whose output differs between two shots; TW_STAGE_COUNT if none does. */
+tw_stage tw_shots_compare(const tw_shot *a, const tw_shot *b);
+
+/* The lead-in frames that the shot really gets. */
+int tw_shot_warmup(const tw_shot *shot);
+
+bool tw_frame_number_check(const tw_source *source, int64_t frame, tw_error *error);
+bool tw_size_check(int width, int height, tw_error *error);
+
 /* Reads "1920x1080". */
 bool tw_size_parse(const char *text, int *width, int *height, tw_error *error);
 
@@ -56,6 +65,7 @@ typedef struct tw_stamp {
     int64_t frame;
     uint64_t revision;
     bool converged;
+    uint64_t picture; /* live: its number, by tw_engine_picture_count */
 } tw_stamp;
 
 /* A second stack. It keeps what it rendered last, and redoes only what the next shot changes. */
@@ -82,6 +92,8 @@ typedef struct tw_subject {
     const tw_shot *shot; /* made aside; NULL for the live loop, with every change so far in effect */
     tw_studio *studio;   /* for the shot; NULL to borrow one */
     bool settle;         /* live: wait until it has converged */
+    uint64_t after;      /* live: wait for a later picture than this one, if any is coming */
+    tw_shot *shown;      /* if given, receives what the answers show, for the caller to free */
 } tw_subject;
 
 /* Answers queries, all about the same frame. */

@@ -1,0 +1,142 @@
+/* Second stacks, for exact pictures. */
+#include <math.h>
+
+#include "engine/clock.h"
+#include "engine/state.h"
+
+/* A closed studio keeps its textures for this many seconds, since captures tend to come in runs. */
+static const double linger = 5;
+
+static int take_free(tw_engine *engine, tw_task *task, tw_studio **studios, int count) {
+    int found = 0;
+    for (int i = 0; i < TW_MAX_STUDIOS && found < count; i++)
+        if (!engine->studios[i].open) studios[found++] = &engine->studios[i];
+    for (int i = 0; found == count && i < count; i++) {
+        studios[i]->engine = engine;
+        studios[i]->task = task;
+        studios[i]->open = true;
+        studios[i]->rendered = false;
+    }
+    return found;
+}
+
+bool tw_studios_open(tw_engine *engine, tw_task *task, tw_studio **studios, int count, tw_error *error) {
+    bool wanted = true;
+    tw_lock(engine);
+    while (wanted && take_free(engine, task, studios, count) < count) {
+        tw_wait_at_most(&engine->studio_closed, &engine->lock, 0.05);
+        wanted = tw_task_check(task, error);
+    }
+    tw_unlock(engine);
+    for (int i = 0; !wanted && i < count; i++)
+        studios[i] = NULL;
+    return wanted;
+}
+
+void tw_studio_close(tw_studio *studio) {
+    if (!studio) return;
+    tw_engine *engine = studio->engine;
+    tw_lock(engine);
+    studio->open = false;
+    studio->closed_at = tw_now();
+    pthread_cond_broadcast(&engine->studio_closed);
+    tw_engine_rouse(engine);
+    tw_unlock(engine);
+}
+
+double tw_engine_retire_studios(tw_engine *engine) {
+    double next = INFINITY;
+    for (tw_studio *studio = engine->studios; studio < engine->studios + TW_MAX_STUDIOS; studio++) {
+        if (!studio->rig.post) continue;
+        tw_lock(engine);
+        double due = studio->open ? INFINITY : studio->closed_at + linger;
+        tw_unlock(engine);
+        if (due <= tw_now())
+            tw_rig_free(&studio->rig);
+        else
+            next = fmin(next, due);
+    }
+    return next;
+}
+
+/* One frame's work. With no `take`, the stack only reruns. */
+typedef struct step {
+    tw_studio *studio;
+    const tw_shot *shot; /* NULL to keep the rig's */
+    const tw_take *take;
+} step;
+
+static tw_outcome run_step(tw_engine *engine, void *user, tw_error *error) {
+    const step *work = user;
+    tw_rig *rig = &work->studio->rig;
+    if (work->shot && !tw_rig_set_shot(engine, rig, work->shot, error)) return TW_FAILED;
+    tw_engine_destroy_unused(engine);
+    bool done =
+        work->take ? tw_rig_render(engine, rig, work->take, error) : tw_rig_rerun(engine, rig, 0, error);
+    return tw_outcome_of(done && tw_device_check(engine->device, error));
+}
+
+static bool send_step(tw_studio *studio, const tw_shot *shot, const tw_take *take, tw_error *error) {
+    tw_errand errand = {
+        .run = run_step, .user = &(step){studio, shot, take}, .draws = true, .task = studio->task};
+    return tw_engine_send(studio->engine, &errand, error);
+}
+
+static tw_take take_at(int64_t frame) {
+    return (tw_take){.frame = frame, .phase = frame, .dt = 1.0f / TW_FRAME_RATE};
+}
+
+static bool render_fresh(tw_studio *studio, const tw_shot *shot, tw_task *progress, tw_error *error) {
+    int runs = shot->samples ? shot->samples : tw_shot_warmup(shot) + 1;
+    for (int i = 0; i < runs; i++) {
+        tw_take take = take_at(shot->samples ? shot->frame : shot->frame - (runs - 1 - i));
+        if (shot->samples) take.phase = take.sample = i + 1;
+        /* Ground truth has no past, so exposure lands on its target. */
+        if (shot->samples) take.dt = 1000;
+        take.cut = i == 0;
+        take.lead_in = i < runs - 1;
+        if (!tw_task_report(progress, i, runs, shot->samples ? "sampling" : "warming up", error) ||
+            !send_step(studio, i == 0 ? shot : NULL, &take, error))
+            return false;
+    }
+    return true;
+}
+
+bool tw_studio_render(tw_studio *studio, const tw_shot *shot, tw_task *progress, tw_error *error) {
+    if (!tw_shot_check(shot, error)) return false;
+    bool restyle = studio->rendered && tw_shots_share_scene(&studio->rig.shot, shot);
+    return studio->rendered =
+               restyle ? send_step(studio, shot, NULL, error) : render_fresh(studio, shot, progress, error);
+}
+
+bool tw_studio_advance(tw_studio *studio, tw_error *error) {
+    tw_rig *rig = &studio->rig;
+    tw_shot next = rig->shot;
+    next.frame++;
+    if (!tw_frame_number_check(next.source, next.frame, error)) return false;
+    if (next.samples) return studio->rendered = render_fresh(studio, &next, NULL, error);
+    /* It has more history now than any exact shot asks for, so none can reuse it. */
+    studio->rendered = false;
+    tw_take take = take_at(next.frame);
+    return send_step(studio, &next, &take, error);
+}
+
+typedef struct timing_request {
+    tw_studio *studio;
+    tw_run_timing *timing;
+} timing_request;
+
+static tw_outcome read_timing(tw_engine *engine, void *user, tw_error *error) {
+    const timing_request *request = user;
+    tw_post *post = request->studio->rig.post;
+    tw_post_poll(post, true);
+    *request->timing = (tw_run_timing){0};
+    for (tw_run_timing run; tw_post_next_timing(post, &run);)
+        *request->timing = run;
+    return tw_outcome_of(tw_device_check(engine->device, error));
+}
+
+bool tw_studio_timing(tw_studio *studio, tw_run_timing *timing, tw_error *error) {
+    tw_errand errand = {.run = read_timing, .user = &(timing_request){studio, timing}, .task = studio->task};
+    return tw_engine_send(studio->engine, &errand, error);
+}
