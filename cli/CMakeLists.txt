@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(tonewire ${sources})
 tw_configure(tonewire)
-target_link_libraries(tonewire PRIVATE tonewire_static)
+pkg_check_modules(TW_CLI REQUIRED QUIET IMPORTED_TARGET popt glfw3)
+target_link_libraries(tonewire PRIVATE tonewire_static PkgConfig::TW_CLI)
 set_target_properties(tonewire PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -28,6 +28,12 @@ tw_log tw_cli_log(void);
  * terminal, plain lines elsewhere. Quick work shows nothing. There is one for the process. */
 tw_task *tw_cli_task(void);
 void tw_cli_end_progress(void);
+void tw_cli_wake_on_signal(tw_engine *engine); /* NULL for none */
+
+/* The source when none is named. */
+static inline const char *tw_cli_demo(void) {
+    return "courtyard";
+}
 
 /* The options of whatever renders: --size, --preset, --set, --pass and --device. */
 typedef struct tw_render_options {
@@ -42,6 +48,9 @@ struct poptOption tw_render_options_row(tw_render_options *options);
 /* The values that --set assigns, and nothing else. */
 tw_settings *tw_render_options_sets(const tw_render_options *options, tw_engine *engine, tw_error *error);
 
+/* Gives an engine the options' passes, preset and values, with nothing to undo. Passes need it attached. */
+bool tw_render_options_apply(const tw_render_options *options, tw_engine *engine, tw_error *error);
+
 /* A headless engine whose render thread is the caller, with the options' passes, preset and values. */
 typedef struct tw_headless {
     tw_context *context;
@@ -52,7 +61,8 @@ bool tw_headless_start(tw_headless *headless, const tw_render_options *options, 
 void tw_headless_stop(tw_headless *headless);
 
 /* Runs a daemon until a signal or `companion` returns; `tonewire serve`, and `tonewire mcp` when it runs its
- * own. `companion` gets a thread of its own once the server listens. */
+ * own. `companion` gets a thread of its own once the server listens, and must return soon after tw_cli_task()
+ * is cancelled. */
 typedef struct tw_server tw_server;
 typedef struct tw_server_desc tw_server_desc;
 typedef struct tw_daemon_desc {
