@@ -1,0 +1,165 @@
+/* Times the post stack alone: every pass really run, on changing input, with its timers on. */
+#include <cglm/cam.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/bench.h"
+#include "post/status.h"
+
+enum { PICTURES = 3, KEPT_RUNS = 64 };
+
+static void tone_map_lut_dither(tw_post_params *params, const tw_lut *lut) {
+    params->taa.mode = TW_TAA_OFF;
+    params->bloom.enabled = false;
+    params->lut.table = lut;
+}
+
+static void five_effects(tw_post_params *params, const tw_lut *lut) {
+    (void)lut;
+    params->taa.mode = TW_TAA_OFF;
+    params->lens.vignette = params->lens.chromatic_aberration = 0.3f;
+    params->fxaa.enabled = true;
+}
+
+static void whole_stack(tw_post_params *params, const tw_lut *lut) {
+    five_effects(params, lut);
+    params->taa.mode = TW_TAA_VARIANCE;
+    params->tonemap.curve = TW_TONEMAP_AGX;
+    params->grade.temperature = 0.1f;
+    params->grade.contrast = params->grade.saturation = 1.1f;
+    params->lut.table = lut;
+    params->lens.distortion = 0.15f;
+    params->output.sharpen = 0.5f;
+}
+
+static void defaults_auto_exposure(tw_post_params *params, const tw_lut *lut) {
+    (void)lut;
+    params->exposure.automatic = true;
+}
+
+static const struct workload {
+    const char *name;
+    void (*set)(tw_post_params *params, const tw_lut *lut);
+    bool regrade; /* the frame stands still while its grade changes, so only the later stages run */
+} workloads[] = {
+    {"whole_stack", whole_stack, false},
+    {"five_effects", five_effects, false},
+    {"tone_map_lut_dither", tone_map_lut_dither, false},
+    {"defaults_auto_exposure", defaults_auto_exposure, false},
+    {"whole_stack_regraded", whole_stack, true},
+};
+
+typedef struct trial {
+    tw_device *device;
+    tw_texture pictures[PICTURES], depth, motion;
+    float lut_entries[TW_BENCH_LUT_SIZE * TW_BENCH_LUT_SIZE * TW_BENCH_LUT_SIZE][3];
+    tw_error *error;
+
+    const struct workload *workload;
+    tw_post *post;
+    tw_post_params params;
+    tw_run_timing timings[KEPT_RUNS]; /* the latest */
+    int timed;
+} trial;
+
+static bool make_input(trial *t, int width, int height) {
+    for (int i = 0; i < PICTURES; i++)
+        if (!tw_bench_picture(t->device, width, height, i, &t->pictures[i], t->error)) return false;
+    tw_texture depth = {.format = GL_R32F, .width = width, .height = height}, motion = depth;
+    motion.format = GL_RG16F;
+    if (!tw_texture_ensure(t->device, &t->depth, "benchmark depth", depth, t->error) ||
+        !tw_texture_ensure(t->device, &t->motion, "benchmark motion", motion, t->error))
+        return false;
+    t->device->gl.ClearTexImage(t->depth.id, 0, GL_RED, GL_FLOAT, (float[]){0.99f});
+    t->device->gl.ClearTexImage(t->motion.id, 0, GL_RG, GL_FLOAT, (float[]){1.1f, 0.9f});
+    return true;
+}
+
+static bool run_frame(void *user, int number) {
+    trial *t = user;
+    bool regrade = t->workload->regrade;
+    if (regrade) t->params.grade.saturation = number % 2 ? 1.1f : 1.2f;
+    tw_post_run_desc run = {
+        .params = &t->params,
+        .frame = {.color = t->pictures[regrade ? 0 : number % PICTURES].id,
+                  .depth = t->depth.id,
+                  .motion = t->motion.id,
+                  .has_camera = true},
+        .number = regrade ? 0 : number,
+        .dt = 1.0f / 60,
+        .again = regrade,
+    };
+    mat4 view = GLM_MAT4_IDENTITY_INIT, projection;
+    view[3][0] = number % 2 ? 0.001f : 0;
+    glm_perspective(1, (float)t->depth.width / (float)t->depth.height, 0.1f, 100, projection);
+    memcpy(run.frame.view, view, sizeof view);
+    memcpy(run.frame.projection, projection, sizeof projection);
+    tw_post_jitter(&t->params, run.number, run.frame.jitter);
+    if (!tw_post_run(t->post, &run, t->error)) return false;
+    while (tw_post_next_timing(t->post, &t->timings[t->timed % KEPT_RUNS]))
+        t->timed++;
+    return true;
+}
+
+static void add_passes(const trial *t, cJSON *passes) {
+    const tw_run_timing *last = &t->timings[(t->timed - 1) % KEPT_RUNS];
+    for (int span = 0; span < last->count; span++) {
+        double times[KEPT_RUNS];
+        int count = 0;
+        for (int i = 0; i < t->timed && i < KEPT_RUNS; i++)
+            if (t->timings[i].count == last->count) times[count++] = t->timings[i].spans[span].ms;
+        cJSON_AddNumberToObject(passes, last->spans[span].name, tw_bench_percentile(times, count, 0.5));
+    }
+}
+
+static bool measure(trial *t, const struct workload *workload, cJSON *result) {
+    tw_lut lut = tw_bench_lut(t->lut_entries);
+    t->workload = workload;
+    t->timed = 0;
+    t->params = tw_post_defaults();
+    t->params.ao.enabled = t->params.gi.enabled = false;
+    workload->set(&t->params, &lut);
+    t->post = tw_post_create(t->device, t->error);
+    double ms = t->post ? tw_bench_frames(t->device, run_frame, t) : -1;
+    tw_post_destroy(t->post);
+    if (ms < 0) return false;
+    cJSON_AddNumberToObject(result, "frame_ms", ms);
+    if (t->timed) add_passes(t, cJSON_AddObjectToObject(result, "passes_ms"));
+    return true;
+}
+
+static bool measure_size(trial *t, int width, int height, cJSON *sizes) {
+    char name[32];
+    snprintf(name, sizeof name, "%dx%d", width, height);
+    cJSON *size = cJSON_AddObjectToObject(sizes, name);
+    bool ok = make_input(t, width, height);
+    for (size_t i = 0; ok && i < TW_COUNT(workloads); i++)
+        ok = measure(t, &workloads[i], cJSON_AddObjectToObject(size, workloads[i].name));
+    for (int i = 0; i < PICTURES; i++)
+        tw_texture_release(t->device, &t->pictures[i]);
+    tw_texture_release(t->device, &t->depth);
+    tw_texture_release(t->device, &t->motion);
+    return ok;
+}
+
+cJSON *tw_bench_stack(const tw_bench *bench, tw_error *error) {
+    trial *t = calloc(1, sizeof *t);
+    if (!t) {
+        tw_fail(error, TW_ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    t->device = bench->device;
+    t->error = error;
+    cJSON *sizes = cJSON_CreateObject();
+    bool ok;
+    if (bench->width)
+        ok = measure_size(t, bench->width, bench->height, sizes);
+    else if (bench->device->info.software)
+        ok = measure_size(t, 1280, 720, sizes);
+    else
+        ok = measure_size(t, 3840, 2160, sizes) && measure_size(t, 1920, 1080, sizes);
+    free(t);
+    if (ok) return sizes;
+    cJSON_Delete(sizes);
+    return NULL;
+}
