@@ -1,1 +1,2 @@
-tw_room(protocol PACKAGES libcjson)
+tw_room(protocol PACKAGES libcjson libcrypto)
+add_subdirectory(methods)

@@ -1,0 +1,1 @@
+tw_room(methods PACKAGES libcjson)
