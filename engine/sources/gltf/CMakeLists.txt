@@ -1,1 +1,5 @@
-tw_room(gltf)
+tw_room(gltf PACKAGES cglm)
+target_compile_definitions(tw_gltf PRIVATE CGLM_ALL_UNALIGNED)
+add_subdirectory(importer)
+tw_embed(tw_gltf tw_gltf_importer ${CMAKE_CURRENT_BINARY_DIR}/importer/tonewire-gltf)
+add_dependencies(tw_gltf tw_gltf_importer)
