@@ -1,3 +1,3 @@
-tw_room(scene PACKAGES cglm libxxhash)
-# Matrices here are plain float arrays, with no more than a float's alignment.
-target_compile_definitions(tw_scene PRIVATE CGLM_ALL_UNALIGNED)
+tw_room(scene PACKAGES cglm)
+file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
+tw_embed(tw_scene tw_scene_shaders ${shaders})

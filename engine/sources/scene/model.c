@@ -1,8 +1,8 @@
 #include "engine/sources/scene/model.h"
 
-#include <cglm/cglm.h>
 #include <stdlib.h>
-#include <string.h>
+
+#include "engine/sources/scene/space.h"
 
 enum { MEASURED_POSES = 24 };
 
