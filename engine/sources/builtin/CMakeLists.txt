@@ -1,1 +1,1 @@
-tw_room(builtin)
+tw_room(builtin PACKAGES cglm)
