@@ -49,9 +49,12 @@ static bool check_names(const char *const *chosen, tw_error *error) {
         bool known = false;
         for (const struct part *part = parts; part < parts + TW_COUNT(parts); part++) {
             known = known || !strcmp(part->name, chosen[i]);
-            snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", *names ? ", " : "", part->name);
+            snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", *names ? ", " : "",
+                     part->name);
         }
-        if (!known) return tw_fail(error, TW_ERROR_INVALID, "there is no benchmark \"%s\"; choose from %s", chosen[i], names);
+        if (!known)
+            return tw_fail(error, TW_ERROR_INVALID, "there is no benchmark \"%s\"; choose from %s", chosen[i],
+                           names);
     }
     return true;
 }
@@ -76,12 +79,13 @@ static int run(const tw_command *command, int argc, const char **argv) {
     const struct poptOption options[] = {
         {"json", 0, POPT_ARG_NONE, &as_json, 0, "print the figures as JSON", NULL},
         {"size", 0, POPT_ARG_STRING, &size, 0, "the picture's size, in place of each part's own", "WxH"},
-        {"device", 0, POPT_ARG_STRING, &bench.device_choice, 0, "auto, gpu, software, a number or part of a name", "NAME"},
+        {"device", 0, POPT_ARG_STRING, &bench.device_choice, 0,
+         "auto, gpu, software, a number or part of a name", "NAME"},
         POPT_TABLEEND,
     };
     tw_cli_parse(command, argc, argv, options, chosen, 0, TW_COUNT(parts));
     tw_error error;
-    if (!check_names(chosen, &error) || (size && !tw_parse_size(size, &bench.width, &bench.height, &error)))
+    if (!check_names(chosen, &error) || (size && !tw_size_parse(size, &bench.width, &bench.height, &error)))
         return tw_cli_fail(&error);
 
     tw_context *context = tw_context_create(bench.device_choice, &error);
@@ -99,4 +103,5 @@ static int run(const tw_command *command, int argc, const char **argv) {
     return ok ? TW_EXIT_DONE : tw_cli_fail(&error);
 }
 
-const tw_command tw_bench_command = {"bench", "[PART...]", "Measure the speed of this build on this machine", run};
+const tw_command tw_bench_command = {"bench", "[PART...]", "Measure the speed of this build on this machine",
+                                     run};

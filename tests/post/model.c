@@ -3,7 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define EACH_PIXEL(p) for (int y = 0; y < (p).height; y++) for (int x = 0; x < (p).width; x++)
+#define EACH_PIXEL(p)                                                                                        \
+    for (int y = 0; y < (p).height; y++)                                                                     \
+        for (int x = 0; x < (p).width; x++)
 #define EACH_CHANNEL for (int i = 0; i < 3; i++)
 #define PIXEL(p) (p).pixels[y * (p).width + x]
 
@@ -77,7 +79,7 @@ static model_color tap(model_picture p, double u, double v) {
     int x = (int)floor(fx), y = (int)floor(fy);
     fx -= x, fy -= y;
     return combine(combine(at(p, x, y), 1 - fx, at(p, x + 1, y), fx), 1 - fy,
-                     combine(at(p, x, y + 1), 1 - fx, at(p, x + 1, y + 1), fx), fy);
+                   combine(at(p, x, y + 1), 1 - fx, at(p, x + 1, y + 1), fx), fy);
 }
 
 /* The mean of four taps, at plus and minus (du, dv). */
@@ -109,7 +111,8 @@ static model_color catmull_rom(model_picture p, double x, double y) {
     double weights[2][3], places[2][3], position[2] = {x, y};
     for (int axis = 0; axis < 2; axis++) {
         double base = floor(position[axis] - 0.5) + 0.5, t = position[axis] - base, t2 = t * t, t3 = t2 * t;
-        double w[4] = {-0.5 * t3 + t2 - 0.5 * t, 1.5 * t3 - 2.5 * t2 + 1, -1.5 * t3 + 2 * t2 + 0.5 * t, 0.5 * t3 - 0.5 * t2};
+        double w[4] = {-0.5 * t3 + t2 - 0.5 * t, 1.5 * t3 - 2.5 * t2 + 1, -1.5 * t3 + 2 * t2 + 0.5 * t,
+                       0.5 * t3 - 0.5 * t2};
         weights[axis][0] = w[0], weights[axis][1] = w[1] + w[2], weights[axis][2] = w[3];
         places[axis][0] = base - 1, places[axis][1] = base + w[2] / (w[1] + w[2]), places[axis][2] = base + 2;
     }
@@ -150,7 +153,8 @@ static model_color clip(const tw_post_params *params, const neighbourhood *n, mo
     model_color v = times(to_ycocg, pack(past));
     double centre[3], excess = 1;
     EACH_CHANNEL {
-        double mean = n->mean.c[i], reach = fmax(params->taa.clip_sigma * sqrt(fmax(n->squares.c[i] - mean * mean, 0)), 1e-4);
+        double mean = n->mean.c[i],
+               reach = fmax(params->taa.clip_sigma * sqrt(fmax(n->squares.c[i] - mean * mean, 0)), 1e-4);
         double low = fmax(mean - reach, n->low.c[i]), high = fmin(mean + reach, n->high.c[i]);
         centre[i] = (low + high) / 2;
         excess = fmax(excess, fabs(v.c[i] - centre[i]) / fmax((high - low) / 2, 1e-4));
@@ -168,12 +172,14 @@ static model_color resolve(const tw_post_params *params, const model_frame *fram
     model_color current = PIXEL(frame->color);
     double px = x + 0.5 + motion[0], py = y + 0.5 + motion[1];
     bool uncovered = (motion[0] != 0 || motion[1] != 0) && own[0] == 0 && own[1] == 0;
-    if (!history.pixels || uncovered || px < 0 || py < 0 || px > history.width || py > history.height) return current;
+    if (!history.pixels || uncovered || px < 0 || py < 0 || px > history.width || py > history.height)
+        return current;
     if (!variance) {
         model_color past = tap(history, px / history.width, py / history.height);
         for (int i = 0; i < 4; i++)
             past.c[i] = clamp(past.c[i], n->low.c[i], n->high.c[i]);
-        double kept = fmin(1 - params->taa.blend, frame->age / (frame->age + 1.0)) * (1 - frame->reactive[index]);
+        double kept =
+            fmin(1 - params->taa.blend, frame->age / (frame->age + 1.0)) * (1 - frame->reactive[index]);
         return combine(current, 1 - kept, past, kept);
     }
     model_color past = clip(params, n, catmull_rom(history, px, py));
@@ -187,7 +193,8 @@ static model_color resolve(const tw_post_params *params, const model_frame *fram
 
 model_picture model_taa(const tw_post_params *params, const model_frame *frame, model_picture *history) {
     bool variance = params->taa.mode == TW_TAA_VARIANCE;
-    model_picture next = create(frame->color.width, frame->color.height), out = create(next.width, next.height);
+    model_picture next = create(frame->color.width, frame->color.height),
+                  out = create(next.width, next.height);
     EACH_PIXEL(out) {
         neighbourhood n = look_around(frame, x, y, variance);
         PIXEL(out) = PIXEL(next) = resolve(params, frame, *history, &n, x, y);
@@ -219,7 +226,8 @@ static model_picture bloom(const tw_post_params *params, model_picture source, i
         static const int centres[5][2] = {{0, 0}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
         double total = 0;
         for (int k = 0; k < 5; k++) {
-            model_color c = box(source, (x + 0.5) / p.width + centres[k][0] * du, (y + 0.5) / p.height + centres[k][1] * dv, du, dv);
+            model_color c = box(source, (x + 0.5) / p.width + centres[k][0] * du,
+                                (y + 0.5) / p.height + centres[k][1] * dv, du, dv);
             double weight = (k ? 0.125 : 0.5) / (level == 1 ? 1 + luma_of(c) : 1);
             PIXEL(p) = combine(PIXEL(p), 1, c, weight);
             total += weight;
@@ -233,8 +241,12 @@ static model_picture bloom(const tw_post_params *params, model_picture source, i
         model_color tent = {0};
         for (int dy = -1; dy <= 1; dy++)
             for (int dx = -1; dx <= 1; dx++)
-                tent = combine(tent, 1, tap(next, (x + 0.5) / p.width + (double)dx / next.width, (y + 0.5) / p.height + (double)dy / next.height), (2 - abs(dx)) * (2 - abs(dy)) / 16.0);
-        PIXEL(p) = safe(combine(PIXEL(p), add ? 1 : 1 - params->bloom.scatter, tent, add ? 1 : params->bloom.scatter));
+                tent = combine(tent, 1,
+                               tap(next, (x + 0.5) / p.width + (double)dx / next.width,
+                                   (y + 0.5) / p.height + (double)dy / next.height),
+                               (2 - abs(dx)) * (2 - abs(dy)) / 16.0);
+        PIXEL(p) = safe(
+            combine(PIXEL(p), add ? 1 : 1 - params->bloom.scatter, tent, add ? 1 : params->bloom.scatter));
     }
     free(next.pixels);
     return p;
@@ -253,8 +265,10 @@ static model_color through_lens(const tw_post_params *params, model_picture p, d
 }
 
 static model_color white_balance(const tw_post_params *params, model_color c) {
-    static const double to_lms[] = {0.390405, 0.549941, 0.00892632, 0.0708416, 0.963172, 0.00135775, 0.0231082, 0.128021, 0.936245};
-    static const double back[] = {2.85847, -1.62879, -0.024891, -0.210182, 1.1582, 0.000324281, -0.041812, -0.118169, 1.06867};
+    static const double to_lms[] = {0.390405,   0.549941,  0.00892632, 0.0708416, 0.963172,
+                                    0.00135775, 0.0231082, 0.128021,   0.936245};
+    static const double back[] = {2.85847,     -1.62879,  -0.024891, -0.210182, 1.1582,
+                                  0.000324281, -0.041812, -0.118169, 1.06867};
     static const double cat02[] = {0.7328, 0.4296, -0.1624, -0.7036, 1.6975, 0.0061, 0.003, 0.0136, 0.9834};
     static const double d65[] = {0.949237, 1.03542, 1.08728};
     double t = params->grade.temperature * 100 / 65, x = 0.31271 - t * (t < 0 ? 0.1 : 0.05);
@@ -266,13 +280,16 @@ static model_color white_balance(const tw_post_params *params, model_color c) {
 }
 
 static model_color agx(model_color c) {
-    static const double inset[] = {0.84247906, 0.0784336, 0.07922375, 0.04232824, 0.87846864, 0.07916613, 0.04237565, 0.0784336, 0.87914297};
-    static const double outset[] = {1.19687901, -0.09802088, -0.09902974, -0.05289685, 1.15190313, -0.09896118, -0.05297164, -0.09804345, 1.15107367};
+    static const double inset[] = {0.84247906, 0.0784336,  0.07922375, 0.04232824, 0.87846864,
+                                   0.07916613, 0.04237565, 0.0784336,  0.87914297};
+    static const double outset[] = {1.19687901,  -0.09802088, -0.09902974, -0.05289685, 1.15190313,
+                                    -0.09896118, -0.05297164, -0.09804345, 1.15107367};
     EACH_CHANNEL c.c[i] = fmax(c.c[i], 1e-10);
     c = times(inset, c);
     EACH_CHANNEL {
         double x = clamp((log2(c.c[i]) + 12.47393) / (4.026069 + 12.47393), 0, 1);
-        c.c[i] = 15.5 * pow(x, 6) - 40.14 * pow(x, 5) + 31.96 * pow(x, 4) - 6.868 * pow(x, 3) + 0.4298 * x * x + 0.1191 * x - 0.00232;
+        c.c[i] = 15.5 * pow(x, 6) - 40.14 * pow(x, 5) + 31.96 * pow(x, 4) - 6.868 * pow(x, 3) +
+                 0.4298 * x * x + 0.1191 * x - 0.00232;
     }
     c = times(outset, c);
     EACH_CHANNEL c.c[i] = pow(fmax(c.c[i], 0), 2.2);
@@ -281,7 +298,8 @@ static model_color agx(model_color c) {
 
 static model_color tone_map(tw_tonemap curve, model_color c) {
     if (curve == TW_TONEMAP_AGX) return agx(c);
-    if (curve == TW_TONEMAP_ACES) EACH_CHANNEL c.c[i] *= (2.51 * c.c[i] + 0.03) / (c.c[i] * (2.43 * c.c[i] + 0.59) + 0.14);
+    if (curve == TW_TONEMAP_ACES)
+        EACH_CHANNEL c.c[i] *= (2.51 * c.c[i] + 0.03) / (c.c[i] * (2.43 * c.c[i] + 0.59) + 0.14);
     if (curve != TW_TONEMAP_NEUTRAL) return c;
     double m = fmin(c.c[0], fmin(c.c[1], c.c[2]));
     EACH_CHANNEL c.c[i] -= m < 0.08 ? m - 6.25 * m * m : 0.04;
@@ -291,7 +309,8 @@ static model_color tone_map(tw_tonemap curve, model_color c) {
 }
 
 static double place_in(const tw_lut_table *table, int channel, double value, int *index) {
-    double place = clamp((value - table->min[channel]) / (table->max[channel] - table->min[channel]), 0, 1) * (table->size - 1);
+    double place = clamp((value - table->min[channel]) / (table->max[channel] - table->min[channel]), 0, 1) *
+                   (table->size - 1);
     *index = (int)fmin(place, table->size - 2);
     return place - *index;
 }
@@ -300,12 +319,13 @@ static model_color look_up(const tw_lut *lut, model_color c) {
     int index[3], n = lut->cube.size, strides[3] = {3, 3 * n, 3 * n * n};
     double f[3];
     if (lut->curves.size) EACH_CHANNEL {
-        double t = place_in(&lut->curves, i, c.c[i], &index[i]);
-        c.c[i] = mix(lut->curves.rgb[3 * index[i] + i], lut->curves.rgb[3 * index[i] + 3 + i], t);
-    }
+            double t = place_in(&lut->curves, i, c.c[i], &index[i]);
+            c.c[i] = mix(lut->curves.rgb[3 * index[i] + i], lut->curves.rgb[3 * index[i] + 3 + i], t);
+        }
     if (!n) return c;
     EACH_CHANNEL f[i] = place_in(&lut->cube, i, c.c[i], &index[i]);
-    const float *corner = lut->cube.rgb + index[0] * strides[0] + index[1] * strides[1] + index[2] * strides[2];
+    const float *corner =
+        lut->cube.rgb + index[0] * strides[0] + index[1] * strides[1] + index[2] * strides[2];
     EACH_CHANNEL c.c[i] = corner[i];
     for (int step = 0; step < 3; step++) {
         int axis = f[0] >= f[1] && f[0] >= f[2] ? 0 : f[1] >= f[2] ? 1 : 2;
@@ -337,12 +357,17 @@ static model_picture composite(const tw_post_params *params, model_picture scene
     model_picture out = create(scene.width, scene.height), glow = bloom(params, scene, 1);
     EACH_PIXEL(out) {
         double u = (x + 0.5) / out.width, v = (y + 0.5) / out.height;
-        double q2 = pow(2 * u - 1, 2) + pow(2 * v - 1, 2), d = -q2 * 0.05 * params->lens.chromatic_aberration / 3;
+        double q2 = pow(2 * u - 1, 2) + pow(2 * v - 1, 2),
+               d = -q2 * 0.05 * params->lens.chromatic_aberration / 3;
         model_color source = through_lens(params, scene, u, v);
-        EACH_CHANNEL source.c[i] = through_lens(params, scene, u + i * d * (2 * u - 1), v + i * d * (2 * v - 1)).c[i];
-        model_color c = grade(params, combine(source, exp2f(params->exposure.ev), through_lens(params, glow, u, v), params->bloom.enabled ? params->bloom.intensity : 0));
+        EACH_CHANNEL source.c[i] =
+            through_lens(params, scene, u + i * d * (2 * u - 1), v + i * d * (2 * v - 1)).c[i];
+        model_color c =
+            grade(params, combine(source, exp2f(params->exposure.ev), through_lens(params, glow, u, v),
+                                  params->bloom.enabled ? params->bloom.intensity : 0));
         double t = clamp(q2 - 0.4, 0, 1), shade = 1 - params->lens.vignette * t * t * (3 - 2 * t);
-        EACH_CHANNEL source.c[i] = clamp(mix(source.c[i], c.c[i] * shade, params->tonemap.keep_background ? source.c[3] : 1), 0, 1);
+        EACH_CHANNEL source.c[i] =
+            clamp(mix(source.c[i], c.c[i] * shade, params->tonemap.keep_background ? source.c[3] : 1), 0, 1);
         PIXEL(out) = source;
     }
     free(glow.pixels);
@@ -367,7 +392,8 @@ static model_color fxaa(model_picture p, int x, int y) {
     return luma_of(b) < lo || luma_of(b) > hi ? a : b;
 }
 
-static model_color scale(model_picture p, double u, double v, double du, double dv, bool shrink, double sharpen) {
+static model_color scale(model_picture p, double u, double v, double du, double dv, bool shrink,
+                         double sharpen) {
     model_color e = shrink ? box(p, u, v, du / 4, dv / 4) : tap(p, u, v);
     if (sharpen == 0) return e;
     model_color around[] = {tap(p, u - du, v), tap(p, u + du, v), tap(p, u, v - dv), tap(p, u, v + dv)};
@@ -383,7 +409,8 @@ static model_color scale(model_picture p, double u, double v, double du, double 
 
 static model_color unsharp(model_picture p, int x, int y, double amount) {
     model_color c = PIXEL(p);
-    double luma = luma_of(c), around = luma_of(at(p, x - 1, y)) + luma_of(at(p, x + 1, y)) + luma_of(at(p, x, y - 1)) + luma_of(at(p, x, y + 1));
+    double luma = luma_of(c), around = luma_of(at(p, x - 1, y)) + luma_of(at(p, x + 1, y)) +
+                                       luma_of(at(p, x, y - 1)) + luma_of(at(p, x, y + 1));
     double change = clamp((luma - (4 * luma + around) / 8) * amount, -0.08, 0.08);
     EACH_CHANNEL c.c[i] = clamp(c.c[i] * (1 + change / fmax(luma, 1e-4)), 0, 1);
     return c;
@@ -394,7 +421,8 @@ model_picture model_display(const tw_post_params *params, model_picture scene, i
     model_picture encoded = create(width, height), out = create(width, height);
     EACH_PIXEL(smooth) PIXEL(smooth) = params->fxaa.enabled ? fxaa(graded, x, y) : PIXEL(graded);
     EACH_PIXEL(encoded) {
-        model_color c = scale(smooth, (x + 0.5) / width, (y + 0.5) / height, 1.0 / width, 1.0 / height, smooth.width > width || smooth.height > height, params->output.sharpen);
+        model_color c = scale(smooth, (x + 0.5) / width, (y + 0.5) / height, 1.0 / width, 1.0 / height,
+                              smooth.width > width || smooth.height > height, params->output.sharpen);
         EACH_CHANNEL c.c[i] = encode(c.c[i]);
         PIXEL(encoded) = c;
     }

@@ -31,7 +31,8 @@ static void meters_the_picture_without_its_padding(void **state) {
     const tw_rect areas[] = {{5, 11, 90, 50}, {0, 100, 701, 433}};
     for (const tw_rect *area = areas; area < areas + TW_COUNT(areas); area++) {
         int width = area->x + area->width + 7, height = area->y + area->height + 31, count = 0;
-        float *pixels = random_picture(width, height, 3), *lumas = calloc((size_t)width * height, sizeof *lumas);
+        float *pixels = random_picture(width, height, 3),
+              *lumas = calloc((size_t)width * height, sizeof *lumas);
         for (int i = 0; i < width * height; i++) {
             int x = i % width - area->x, y = height - 1 - i / width - area->y;
             float *p = pixels + 4 * i;
@@ -46,7 +47,8 @@ static void meters_the_picture_without_its_padding(void **state) {
             sum += lumas[i];
             if (i >= count / 10 && i < count - count / 10) stops += log2f(lumas[i]);
         }
-        const double metered[] = {[TW_METERING_HISTOGRAM] = stops / (0.8 * count), [TW_METERING_MEAN] = log2(sum / count)};
+        const double metered[] = {
+            [TW_METERING_HISTOGRAM] = stops / (0.8 * count), [TW_METERING_MEAN] = log2(sum / count)};
         for (tw_metering metering = 0; metering < 2; metering++) {
             harness h = auto_exposed(metering);
             test_upload(&h.textures.color, GL_RGBA32F, width, height, 4, pixels);

@@ -41,11 +41,13 @@ static void random_look(tw_post_params *params, uint32_t *state) {
 
 static void display_stages_match(void **state) {
     (void)state;
-    static const int sizes[][4] = {{97, 61, 97, 61}, {64, 96, 64, 96}, {53, 47, 131, 90}, {150, 77, 67, 41}, {1, 1, 1, 1}, {203, 3, 203, 3}, {2, 70, 5, 33}};
+    static const int sizes[][4] = {{97, 61, 97, 61}, {64, 96, 64, 96}, {53, 47, 131, 90}, {150, 77, 67, 41},
+                                   {1, 1, 1, 1},     {203, 3, 203, 3}, {2, 70, 5, 33}};
     static float cube[9 * 9 * 9 * 3], curves[300 * 3];
     for (int i = 0; i < 300 * 3; i++)
         curves[i] = powf((float)i / 899, 0.7f + 0.2f * (float)(i % 3));
-    tw_lut plain = warm_lut(9, cube), curved = {.curves = {300, {0, 0.1f, 0}, {1.2f, 1, 0.9f}, curves}, .hash = 20};
+    tw_lut plain = warm_lut(9, cube),
+           curved = {.curves = {300, {0, 0.1f, 0}, {1.2f, 1, 0.9f}, curves}, .hash = 20};
     tw_lut shaped = {.curves = curved.curves, .cube = {9, {0, 0, 0.1f}, {0.8f, 1, 1}, cube}, .hash = 30};
     const tw_lut *luts[] = {NULL, &plain, &curved, &plain, &shaped};
 

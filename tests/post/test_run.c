@@ -30,7 +30,8 @@ static void assert_stages(harness *h, const char *expected) {
     char names[256] = "";
     for (int i = 0; i < timing.count; i++) {
         assert_between(timing.spans[i].ms, 0, 60000);
-        snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", i ? " " : "", timing.spans[i].name);
+        snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", i ? " " : "",
+                 timing.spans[i].name);
     }
     assert_string_equal(names, expected);
 }
@@ -160,7 +161,8 @@ static void any_settings_give_finite_pixels(void **state) {
             if (targets[t].kind != TW_TARGET_COLOR || !strcmp(targets[t].name, "hdr")) continue;
             float *pixels = harness_target(&h, targets[t].name);
             for (int i = 0; i < 4 * targets[t].width * targets[t].height; i++)
-                if (!(pixels[i] >= 0 && pixels[i] <= 60000)) fail_msg("round %d: %s holds %g", round, targets[t].name, pixels[i]);
+                if (!(pixels[i] >= 0 && pixels[i] <= 60000))
+                    fail_msg("round %d: %s holds %g", round, targets[t].name, pixels[i]);
             free(pixels);
         }
     }
@@ -280,7 +282,8 @@ static void bad_input_is_named_and_loses_nothing(void **state) {
         test_upload(&odd, GL_R16F, 8, 9, 1, zeros);
         run = good, run.frame.reactive = odd.id;
         assert_fails(tw_post_run(h.post, &run, &error), TW_ERROR_INVALID, "is 8x9");
-        assert_ok(tw_texture_ensure(test_device(), &odd, "odd", (tw_texture){.format = GL_RGBA8UI, .width = 4, .height = 4}, &error));
+        assert_ok(tw_texture_ensure(test_device(), &odd, "odd",
+                                    (tw_texture){.format = GL_RGBA8UI, .width = 4, .height = 4}, &error));
         run = good, run.frame.color = odd.id;
         assert_fails(tw_post_run(h.post, &run, &error), TW_ERROR_INVALID, "integer format");
         tw_texture_release(test_device(), &odd);
@@ -295,7 +298,8 @@ static void bad_input_is_named_and_loses_nothing(void **state) {
         harness_run(&untouched);
     }
     assert_same_picture(&h, &untouched);
-    assert_fails(tw_post_find_target(h.post, "bloom", &error), TW_ERROR_INVALID, "hdr, taa, composite, final");
+    assert_fails(tw_post_find_target(h.post, "bloom", &error), TW_ERROR_INVALID,
+                 "hdr, taa, composite, final");
     harness_destroy(&h);
     harness_destroy(&untouched);
 }
