@@ -9,13 +9,13 @@ static const float FOV = 35, MARGIN = 1.08f;
 /* From the front, which in glTF is +z, and a little from the right and above, so that depth shows. A flat
  * model is faced more squarely: a wall from the front, a floor from above. */
 static void choose_direction(vec3 half, vec3 back) {
-    float flat = 0.1f * glm_vec3_max(half), yaw = 25, pitch = 18;
+    float flat = 0.3f * glm_vec3_max(half), yaw = 25, pitch = 18;
     if (half[2] < flat && half[1] > half[2])
-        yaw = 8, pitch = 6;
-    else if (half[1] < 2.5f * flat)
+        yaw = 10, pitch = 8;
+    else if (half[1] < flat && half[1] < half[0])
         pitch = 40;
     else if (half[0] < flat)
-        yaw = 70;
+        yaw = 60;
     yaw = glm_rad(yaw), pitch = glm_rad(pitch);
     glm_vec3_copy((vec3){sinf(yaw) * cosf(pitch), sinf(pitch), cosf(yaw) * cosf(pitch)}, back);
 }
