@@ -31,3 +31,6 @@ foreach(script ${scripts})
   add_test(NAME e2e_${name} COMMAND ${NODE} ${script})
   set_tests_properties(e2e_${name} PROPERTIES TIMEOUT 600 ENVIRONMENT TONEWIRE=$<TARGET_FILE:tonewire>)
 endforeach()
+
+add_subdirectory(bench)
+add_subdirectory(hosts)
