@@ -53,14 +53,10 @@ bool tw_shot_complete(tw_engine *engine, tw_shot *shot, tw_task *task, tw_error 
 int tw_shot_warmup(const tw_shot *shot) {
     tw_post_params params = tw_settings_post(shot->settings);
     tw_source_kind kind = shot->source->kind;
-    bool taa = params.taa.mode != TW_TAA_OFF && kind != TW_SOURCE_PICTURE && !shot->samples;
-    bool bounces = params.gi.enabled && kind != TW_SOURCE_PICTURE && !shot->samples;
-    bool adapts = params.exposure.automatic && shot->source->animated && !shot->samples;
-
-    int frames = shot->warmup;
-    /* Bounce light needs only the frame before. */
-    if (frames < 0) frames = taa || adapts ? params.taa.jitter_samples : bounces;
-    if (!taa && !adapts && !bounces) frames = 0;
+    bool taa = params.taa.mode != TW_TAA_OFF && kind != TW_SOURCE_PICTURE;
+    bool adapts = params.exposure.automatic && shot->source->animated;
+    if (shot->samples || (!taa && !adapts)) return 0;
+    int frames = shot->warmup < 0 ? params.taa.jitter_samples : shot->warmup;
     return kind == TW_SOURCE_FRAMES && frames > shot->frame ? (int)shot->frame : frames;
 }
 

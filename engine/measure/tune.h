@@ -16,7 +16,7 @@ typedef struct tw_tune_desc {
     /* One of
      *   {"type": "stats", "goals": {"luma.median": 0.45, "clipped_high": {"max": 0.01}}, "target": "final"}
      *   {"type": "match", "reference": "picture.png"}
-     *   {"type": "quality", "weights": {"error": 1, "flicker": 1, "ghosting": 0.5, "sharpness": 10},
+     *   {"type": "quality", "weights": {"error": 1, "flicker": 1, "ghosting": 0.1, "sharpness": 1},
      * "max_ms": 8, "frames": 8, "samples": 64} Goals are luma.{min,p1,median,mean,p99,max}, mean.{r,g,b},
      * clipped_high and clipped_low; each is a number, or has `min`, `max` or both, and optionally `weight`.
      * Only `type` and `goals` or `reference` are required. */

@@ -1,0 +1,84 @@
+/* Reach given statistics. A residual is how far a figure lies outside its goal, times the goal's weight. */
+#include <math.h>
+#include <string.h>
+
+#include "engine/json.h"
+#include "engine/measure/objective.h"
+
+#define FIGURES(X)                                                                                           \
+    X("luma.min", luma.min)                                                                                  \
+    X("luma.p1", luma.p1) X("luma.median", luma.median) X("luma.mean", luma.mean) X("luma.p99", luma.p99)    \
+        X("luma.max", luma.max) X("mean.r", mean[0]) X("mean.g", mean[1]) X("mean.b", mean[2])               \
+            X("clipped_high", clipped_high) X("clipped_low", clipped_low)
+#define NAME(name, field) name,
+#define OFFSET(name, field) offsetof(tw_stats, field),
+
+static const char *const names[] = {FIGURES(NAME) NULL};
+static const size_t offsets[] = {FIGURES(OFFSET)};
+
+typedef struct goal {
+    int figure;
+    double min, max, weight;
+} goal;
+
+typedef struct goals {
+    const char *target;
+    goal list[sizeof offsets / sizeof *offsets];
+} goals;
+
+static bool parse_goal(const cJSON *json, goal *g, tw_error *error) {
+    *g = (goal){.min = -INFINITY, .max = INFINITY, .weight = 1};
+    while (strcmp(names[g->figure], json->string) != 0)
+        g->figure++;
+    if (cJSON_IsNumber(json)) return g->min = g->max = json->valuedouble, true;
+    if (!tw_json_check_keys(json, json->string, (const char *[]){"min", "max", "weight", NULL}, error) ||
+        !tw_objective_number(json, "min", -INFINITY, &g->min, error) ||
+        !tw_objective_number(json, "max", g->min, &g->max, error) ||
+        !tw_objective_number(json, "weight", 0, &g->weight, error))
+        return false;
+    return isfinite(g->min) || isfinite(g->max) ||
+           tw_fail(error, TW_ERROR_INVALID, "the goal %s needs a number, a min or a max", json->string);
+}
+
+static bool parse(tw_objective *objective, tw_error *error) {
+    goals *state = objective->state;
+    const cJSON *json = objective->desc->objective, *list = cJSON_GetObjectItemCaseSensitive(json, "goals");
+    const cJSON *target = cJSON_GetObjectItemCaseSensitive(json, "target");
+    if (target && !(state->target = cJSON_GetStringValue(target)))
+        return tw_fail(error, TW_ERROR_INVALID, "target must be a name, such as \"final\"");
+    if (!list || !list->child)
+        return tw_fail(error, TW_ERROR_INVALID, "give goals, such as {\"luma.median\": 0.45}");
+    if (!tw_json_check_keys(list, "goals", names, error)) return false;
+    for (const cJSON *item = list->child; item; item = item->next)
+        if (!parse_goal(item, &state->list[objective->residual_count++], error)) return false;
+    objective->good_enough = 0.0005;
+    return true;
+}
+
+static bool judge(tw_objective *objective, const tw_shot *shot, double *score, float *residuals,
+                  cJSON *measured, tw_error *error) {
+    const goals *state = objective->state;
+    tw_query query = {.kind = TW_QUERY_STATS, .target = state->target, .region = objective->desc->region};
+    if (!tw_studio_render(objective->studio, shot, NULL, error) ||
+        !tw_studio_ask(objective->studio, &query, 1, error))
+        return false;
+    for (int i = 0; i < objective->residual_count; i++) {
+        const goal *g = &state->list[i];
+        float value;
+        memcpy(&value, (const char *)query.stats + offsets[g->figure], sizeof value);
+        residuals[i] = (float)(g->weight * (value - fmin(fmax(value, g->min), g->max)));
+        cJSON_AddItemToObject(measured, names[g->figure], tw_json_float(value));
+    }
+    tw_query_free(&query);
+    *score = tw_root_mean_square(residuals, objective->residual_count);
+    objective->effort.done++;
+    return true;
+}
+
+const tw_objective_kind tw_stats_objective = {
+    .type = "stats",
+    .keys = (const char *const[]){"type", "goals", "target", NULL},
+    .state_size = sizeof(goals),
+    .parse = parse,
+    .judge = judge,
+};
