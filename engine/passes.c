@@ -34,14 +34,27 @@ static tw_outcome compile(tw_engine *engine, void *user, tw_error *error) {
 bool tw_engine_reload_pass(tw_engine *engine, int index, tw_task *task, tw_error *error) {
     tw_user_pass *slot = &engine->passes[index];
     uint64_t stamp = tw_file_stamp(slot->path, 0);
-    tw_bytes file;
-    if (!tw_file_read(slot->path, MAX_PASS_SIZE, &file, error)) return false;
+    tw_bytes file = {0};
+    tw_error why;
+    bool read = tw_file_read(slot->path, MAX_PASS_SIZE, &file, &why);
     tw_errand errand = {
         .run = compile, .user = &(build){slot, (char *)file.data}, .draws = true, .task = task};
-    bool built = tw_engine_send(engine, &errand, error);
-    if (built) slot->stamp = stamp;
+    bool built = read && tw_engine_send(engine, &errand, &why);
     free(file.data);
-    return built;
+    if (built) slot->stamp = stamp;
+    tw_lock(engine);
+    snprintf(slot->error, sizeof slot->error, "%s", built ? "" : why.message);
+    tw_unlock(engine);
+    return built || tw_fail(error, why.id, "%s", why.message);
+}
+
+cJSON *tw_engine_pass_errors(tw_engine *engine) {
+    cJSON *list = cJSON_CreateArray();
+    tw_lock(engine);
+    for (int i = 0; i < engine->pass_count; i++)
+        if (*engine->passes[i].error) cJSON_AddItemToArray(list, cJSON_CreateString(engine->passes[i].error));
+    tw_unlock(engine);
+    return list;
 }
 
 bool tw_engine_add_pass(tw_engine *engine, const char *path, tw_error *error) {

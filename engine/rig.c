@@ -23,7 +23,7 @@ bool tw_rig_set_shot(tw_engine *engine, tw_rig *rig, const tw_shot *shot, tw_err
     tw_shot before = rig->shot;
     tw_shot_copy(shot, &rig->shot);
     tw_shot_free(&before);
-    rig->params = tw_settings_post(shot->settings);
+    rig->params = tw_settings_post(rig->shot.settings);
     return rig->post || (rig->post = tw_post_create(engine->device, error));
 }
 

@@ -73,9 +73,12 @@ bool tw_roots_resolve(const tw_roots *roots, const char *base, const char *path,
                       tw_error *error) {
     int failure = *path ? look(roots, base ? base : ".", path, real) : ENOENT;
     if (roots && !base && *path && path[0] != '/') {
-        for (char *const *folder = roots->folders; failure && *folder; folder++) {
+        /* A working folder that is no root says nothing about the path. */
+        char working[PATH_MAX];
+        bool judged = look(roots, ".", ".", working) == 0;
+        for (char *const *folder = roots->folders; failure && *folder; folder++, judged = true) {
             int here = look(roots, *folder, path, real);
-            if (here == 0 || failure < 0) failure = here;
+            if (here == 0 || !judged) failure = here;
         }
     }
     if (!failure) return true;

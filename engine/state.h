@@ -21,7 +21,8 @@ typedef struct tw_history {
 typedef struct tw_user_pass {
     char *path;
     uint64_t stamp;
-    tw_pass *pass, *replaced; /* render thread */
+    char error[sizeof(tw_error)]; /* why the file as it is now is not the pass; under the lock */
+    tw_pass *pass, *replaced;     /* render thread */
 } tw_user_pass;
 
 struct tw_studio {
