@@ -13,6 +13,7 @@ static const struct part {
     cJSON *(*run)(const tw_bench *bench, tw_error *error);
 } parts[] = {
     {"stack", tw_bench_stack},
+    {"requests", tw_bench_requests},
 };
 
 /* Digits past the fourth are noise. */

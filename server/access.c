@@ -1,13 +1,12 @@
 #include "server/access.h"
 
 #include <errno.h>
-#include <libwebsockets.h>
 #include <openssl/x509v3.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 
-enum { RANDOM_TOKEN_BYTES = 24, NO_PORT = -1 };
+enum { RANDOM_TOKEN_BYTES = 16, NO_PORT = -1 };
 
 /* "name", "name:port", "[v6]" or "[v6]:port" */
 typedef struct authority {
@@ -87,10 +86,11 @@ bool tw_access_token_matches(const tw_access *access, const char *token) {
 static bool choose_token(const char *given, char token[TW_MAX_TOKEN + 1], tw_error *error) {
     if (!given || !*given) given = getenv("TONEWIRE_TOKEN");
     if (!given || !*given) {
-        char random[RANDOM_TOKEN_BYTES];
+        unsigned char random[RANDOM_TOKEN_BYTES];
         if (getentropy(random, sizeof random))
             return tw_fail(error, TW_ERROR_IO, "cannot make a random token: %s", strerror(errno));
-        lws_b64_encode_string_url(random, sizeof random, token, TW_MAX_TOKEN);
+        for (size_t i = 0; i < sizeof random; i++)
+            sprintf(token + 2 * i, "%02x", random[i]);
         return true;
     }
     for (size_t i = 0; given[i]; i++) {

@@ -17,6 +17,7 @@ static const char *phrase(int status) {
     case 409: return "Conflict";
     case 411: return "Length Required";
     case 413: return "Content Too Large";
+    case 422: return "Unprocessable Content";
     case 503: return "Service Unavailable";
     default: return status < 500 ? "Client Error" : "Server Error";
     }
@@ -36,7 +37,6 @@ static void put_head(FILE *head, const tw_exchange *exchange, const tw_message *
     put_header(head, "Connection", message->last && exchange->keep_alive ? "keep-alive" : "close");
     put_header(head, "Cache-Control", "no-store");
     put_header(head, "X-Content-Type-Options", "nosniff");
-    put_header(head, "X-Accel-Buffering", message->last ? NULL : "no"); /* nginx would hold a stream back */
     put_header(head, "Access-Control-Allow-Origin", exchange->origin);
     put_header(head, "Access-Control-Expose-Headers", *exchange->origin ? "*" : NULL);
     for (const tw_pair *header = message->headers; header && header->name; header++)

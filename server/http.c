@@ -46,8 +46,9 @@ static bool deliver(tw_connection *connection) {
 static void start_exchange(tw_connection *connection, const tw_request *request, size_t length) {
     bool post = request->verb == TW_VERB_POST, has_length = *request->content_length;
     bool chunked = post && !has_length && !strcasecmp(request->transfer_encoding, "chunked");
-    bool wants_more = request->http_1_1 ? strcasecmp(request->connection, "close") != 0
-                                        : strcasecmp(request->connection, "keep-alive") == 0;
+    bool wants_more = !strcmp(request->version, "HTTP/1.1")
+                          ? strcasecmp(request->connection, "close") != 0
+                          : strcasecmp(request->connection, "keep-alive") == 0;
     bool is_client = connection->place.owner == &connection->network->clients;
     connection->exchange = (tw_exchange){
         .active = true,

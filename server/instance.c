@@ -1,9 +1,9 @@
 #include "server/instance.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <libwebsockets.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -21,8 +21,10 @@ struct tw_instance_file {
 };
 
 void tw_instance_link(const tw_instance *instance, char link[TW_LINK_SIZE]) {
-    int length = snprintf(link, TW_LINK_SIZE, "%s/#token=", instance->url);
-    lws_urlencode(link + length, instance->token, TW_LINK_SIZE - length);
+    link += sprintf(link, "%s/#token=", instance->url);
+    /* As little as possible is escaped, so that scripts can cut the token out of the link. */
+    for (const char *c = instance->token; *c; c++)
+        link += sprintf(link, isalnum((unsigned char)*c) || strchr("-._~", *c) ? "%c" : "%%%02X", *c & 0xff);
 }
 
 static bool is_own_folder(const char *path) {

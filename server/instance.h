@@ -16,7 +16,7 @@ typedef struct tw_instance {
     int port;
 } tw_instance;
 
-enum { TW_LINK_SIZE = sizeof((tw_instance *)0)->url + sizeof "/#token=" + 3 * TW_MAX_TOKEN + 4 };
+enum { TW_LINK_SIZE = sizeof((tw_instance *)0)->url + sizeof "/#token=" + 3 * TW_MAX_TOKEN };
 
 /* The inspector's address. The token is in the fragment, which browsers send to no server. */
 void tw_instance_link(const tw_instance *instance, char link[TW_LINK_SIZE]);

@@ -2,11 +2,15 @@
 
 #include <arpa/inet.h>
 #include <errno.h>
+#include <netinet/tcp.h>
 #include <stdint.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { V4_OFFSET = 12 }; /* of an IPv4 address within its mapped form */
+enum {
+    V4_OFFSET = 12, /* of an IPv4 address within its mapped form */
+    SILENT_SECONDS = 3,
+};
 
 typedef union endpoint {
     struct sockaddr any;
@@ -60,6 +64,8 @@ static int add_socket(tw_listeners *listeners, const tw_address *address) {
     if (fd < 0) return errno;
     /* Lets a restart have the port while the last run's connections wind down. */
     setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
+    /* The kernel holds a connection until it speaks, so it is heard before newer ones can turn it out. */
+    setsockopt(fd, IPPROTO_TCP, TCP_DEFER_ACCEPT, &(int){SILENT_SECONDS}, sizeof(int));
     if (bind(fd, &where.any, sizeof where) || listen(fd, SOMAXCONN)) {
         int failure = errno;
         close(fd);

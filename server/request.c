@@ -79,12 +79,10 @@ bool tw_request_read(struct lws *wsi, tw_request *request) {
     memcpy(next_text(request), path, length);
     request->path = keep(request, length);
 
-    const char *version;
-    if (!copy(wsi, WSI_TOKEN_HTTP, request, &version)) return false;
-    request->http_1_1 = !strcmp(version, "HTTP/1.1");
     read_query(wsi, request);
     read_protocol_headers(wsi, request);
-    return copy(wsi, WSI_TOKEN_HOST, request, &request->host) &&
+    return copy(wsi, WSI_TOKEN_HTTP, request, &request->version) &&
+           copy(wsi, WSI_TOKEN_HOST, request, &request->host) &&
            copy(wsi, WSI_TOKEN_ORIGIN, request, &request->origin) &&
            copy(wsi, WSI_TOKEN_HTTP_AUTHORIZATION, request, &request->authorization) &&
            copy(wsi, WSI_TOKEN_CONNECTION, request, &request->connection) &&

@@ -22,7 +22,7 @@ typedef enum tw_verb {
 typedef struct tw_request {
     tw_verb verb;
     const char *path;
-    bool http_1_1;
+    const char *version; /* "HTTP/1.1" */
     const char *host, *origin, *authorization, *connection, *upgrade, *expect, *accept_encoding;
     const char *content_length, *transfer_encoding, *asked_headers;
     tw_pair query[TW_MAX_PAIRS + 1];   /* decoded */

@@ -63,7 +63,12 @@ void tw_routes_judge(tw_connection *connection, const tw_request *request, bool 
     unsigned verb = websocket && request->verb == TW_VERB_GET ? WEBSOCKET : request->verb;
     *verdict = (tw_verdict){0};
 
-    if (!tw_access_allows_host(access, request->host, &connection->local)) {
+    /* The parser takes an encoded line end for a real one, and what follows it for headers. */
+    if (strncmp(request->version, "HTTP/1.", strlen("HTTP/1.")) != 0) {
+        refuse(
+            verdict, HTTP_STATUS_BAD_REQUEST, (tw_pair){0}, TW_ERROR_INVALID,
+            "the request line is malformed: an address may hold no space, and no line end even if encoded");
+    } else if (!tw_access_allows_host(access, request->host, &connection->local)) {
         refuse(verdict, HTTP_STATUS_FORBIDDEN, (tw_pair){0}, TW_ERROR_DENIED,
                "this Host is not on the allow-list; start the daemon with --allow-host NAME to add it");
     } else if (*request->origin &&

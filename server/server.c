@@ -1,4 +1,4 @@
-#include "server/server.h"
+#include "tonewire/server.h"
 
 #include <assert.h>
 #include <libgen.h>
@@ -126,8 +126,4 @@ const char *tw_server_token(const tw_server *server) {
 
 const char *tw_server_link(const tw_server *server) {
     return server->link;
-}
-
-tw_protocol *tw_server_protocol(tw_server *server) {
-    return server->network.protocol;
 }
