@@ -1,4 +1,9 @@
 import { render } from 'preact';
+import { stayConnected } from './rpc/link';
+import { App } from './shell/App';
+import { listenToKeys } from './shell/keys';
 import './styles/index.css';
 
-render(<h1>Tonewire</h1>, document.body);
+stayConnected();
+listenToKeys();
+render(<App />, document.body);

@@ -1,0 +1,3 @@
+export function Swatch({ color }: { color: string }) {
+  return <i class="swatch" style={{ background: color }} />;
+}
