@@ -19,7 +19,7 @@ include(cmake/rooms.cmake)
 include(cmake/embed.cmake)
 include(cmake/glad.cmake)
 
-foreach(room image post engine engine/sources engine/measure protocol server)
+foreach(room image post engine engine/sources engine/measure engine/batch protocol server)
   add_subdirectory(${room})
 endforeach()
 include(cmake/library.cmake)

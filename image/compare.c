@@ -5,7 +5,9 @@
 #include <sys/param.h>
 
 #include "image/convert.h"
+#include "image/encode.h"
 #include "image/fast_math.h"
+#include "image/file.h"
 #include "image/flip.h"
 #include "image/parallel.h"
 
@@ -106,9 +108,9 @@ bool tw_image_compare(const tw_image *reference, const tw_image *test, const tw_
     tw_compare_desc options = desc ? *desc : (tw_compare_desc){0};
     double pixels_per_degree =
         options.pixels_per_degree != 0 ? options.pixels_per_degree : default_pixels_per_degree;
-    if (!(pixels_per_degree >= 1 && pixels_per_degree <= TW_FLIP_MAX_PIXELS_PER_DEGREE))
+    if (!(pixels_per_degree >= 1 && pixels_per_degree <= TW_MAX_PIXELS_PER_DEGREE))
         return tw_fail(error, TW_ERROR_INVALID, "pixels per degree must be from 1 to %d",
-                       TW_FLIP_MAX_PIXELS_PER_DEGREE);
+                       TW_MAX_PIXELS_PER_DEGREE);
     if (reference->width != test->width || reference->height != test->height)
         return tw_fail(error, TW_ERROR_INVALID, "the pictures differ in size: %dx%d and %dx%d",
                        reference->width, reference->height, test->width, test->height);
@@ -139,4 +141,16 @@ bool tw_compare_paint(const tw_image *map, tw_image *picture, tw_error *error) {
             *out++ = (uint8_t)(ramp[step][c] + (ramp[step + 1][c] - ramp[step][c]) * (place - (float)step));
     }
     return true;
+}
+
+bool tw_compare_save_map(const tw_image *map, const char *path, tw_error *error) {
+    tw_image painted = {0};
+    tw_bytes bytes = {0};
+    bool encoded = tw_path_has_extension(path, "exr") ? tw_exr_encode(map, NULL, NULL, &bytes, error)
+                                                      : tw_compare_paint(map, &painted, error) &&
+                                                            tw_png_encode(&painted, NULL, &bytes, error);
+    bool saved = encoded && tw_file_write(path, bytes.data, bytes.size, true, error);
+    tw_image_free(&painted);
+    free(bytes.data);
+    return saved;
 }

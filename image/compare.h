@@ -4,6 +4,7 @@
 #include "image/image.h"
 
 enum { TW_COMPARE_PATCH = 16 }; /* the side of a patch, in pixels */
+enum { TW_MAX_PIXELS_PER_DEGREE = 500 };
 
 /* Zeroes are the defaults. */
 typedef struct tw_compare_desc {
@@ -27,8 +28,9 @@ typedef struct tw_comparison {
 bool tw_image_compare(const tw_image *reference, const tw_image *test, const tw_compare_desc *desc,
                       tw_comparison *result, tw_error *error);
 
-/* How much FLIP still counts as the same picture: over all of it, and in the worst patch. The defaults pass one
- * frame from two drivers, and fail a quarter stop of exposure or a small broken object (docs/batch.md). */
+/* How much FLIP still counts as the same picture: over all of it, and in the worst patch. The defaults pass
+ * one frame from two drivers, and fail a quarter stop of exposure or a small broken object (docs/batch.md).
+ */
 typedef struct tw_tolerance {
     double mean, patch;
 } tw_tolerance;
@@ -41,3 +43,6 @@ static inline bool tw_comparison_passes(const tw_comparison *result, tw_toleranc
 
 /* An error map for the eye, as TW_U8 RGB: black where there is none, through purple and orange to white. */
 bool tw_compare_paint(const tw_image *map, tw_image *picture, tw_error *error);
+
+/* Writes an error map: its values if `path` ends in .exr, and otherwise painted, as a PNG. */
+bool tw_compare_save_map(const tw_image *map, const char *path, tw_error *error);

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -53,54 +52,55 @@ bool tw_file_read(const char *path, size_t limit, tw_bytes *bytes, tw_error *err
     return ok;
 }
 
-static bool write_all(int file, const uint8_t *data, size_t size) {
-    for (size_t done = 0; done < size;) {
-        ssize_t count = write(file, data + done, size - done);
-        if (count < 0 && errno != EINTR) return false;
-        if (count > 0) done += count;
-    }
-    return true;
-}
-
-static bool publish(const char *draft, const char *path, bool overwrite) {
-    if (overwrite) return rename(draft, path) == 0;
-    if (renameat2(AT_FDCWD, draft, AT_FDCWD, path, RENAME_NOREPLACE) == 0) return true;
-    /* NFS cannot rename without replacing, but it can link. */
-    return errno == EINVAL && link(draft, path) == 0 && unlink(draft) == 0;
-}
-
-static bool replace(const char *path, const void *data, size_t size, bool overwrite, bool sync,
-                    tw_error *error) {
+bool tw_draft_open(tw_draft *draft, const char *path, tw_error *error) {
     /* A rename would put a plain file in the place of /dev/null or a pipe. */
     struct stat old;
     bool exists = stat(path, &old) == 0;
     if (exists && !S_ISREG(old.st_mode))
         return tw_fail(error, TW_ERROR_CONFLICT, "cannot write %s: it is not a regular file", path);
 
-    /* The draft's name is random, since machines that share a folder may share process ids too. */
+    /* The name is random, since machines that share a folder may share process ids too. */
     unsigned long long tag;
-    char draft[PATH_MAX + 32];
     if (getrandom(&tag, sizeof tag, 0) != sizeof tag) return tw_fail_errno(error, "write", path);
-    snprintf(draft, sizeof draft, "%.*s" TW_DRAFT_PREFIX "%016llx", (int)(tw_path_name(path) - path), path,
-             tag);
-    int file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? old.st_mode & 0777 : 0666);
-    if (file < 0) return tw_fail_errno(error, "write", path);
+    snprintf(draft->name, sizeof draft->name, "%.*s" TW_DRAFT_PREFIX "%016llx",
+             (int)(tw_path_name(path) - path), path, tag);
+    int file = open(draft->name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? old.st_mode & 0777 : 0666);
+    draft->path = path;
+    if (file >= 0 && (draft->file = fdopen(file, "w"))) return true;
+    tw_fail_errno(error, "write", path);
+    if (file >= 0 && close(file) == 0) unlink(draft->name);
+    return false;
+}
 
-    bool ok = write_all(file, data, size) && (!sync || fsync(file) == 0);
-    ok = close(file) == 0 && ok && publish(draft, path, overwrite);
-    if (!ok) {
-        tw_fail_errno(error, "write", path);
-        unlink(draft);
-    }
-    return ok;
+static bool rename_draft(const tw_draft *draft, bool overwrite) {
+    if (overwrite) return rename(draft->name, draft->path) == 0;
+    if (renameat2(AT_FDCWD, draft->name, AT_FDCWD, draft->path, RENAME_NOREPLACE) == 0) return true;
+    /* NFS cannot rename without replacing, but it can link. */
+    return errno == EINVAL && link(draft->name, draft->path) == 0 && unlink(draft->name) == 0;
+}
+
+bool tw_draft_publish(tw_draft *draft, unsigned flags, tw_error *error) {
+    bool ok = fflush(draft->file) == 0 && !ferror(draft->file) &&
+              (!(flags & TW_PUBLISH_SYNC) || fsync(fileno(draft->file)) == 0);
+    if (fclose(draft->file) == 0 && ok && rename_draft(draft, flags & TW_PUBLISH_OVERWRITE)) return true;
+    tw_fail_errno(error, "write", draft->path);
+    unlink(draft->name);
+    return false;
+}
+
+static bool write_whole(const char *path, const void *data, size_t size, unsigned flags, tw_error *error) {
+    tw_draft draft;
+    if (!tw_draft_open(&draft, path, error)) return false;
+    if (size) fwrite(data, 1, size, draft.file);
+    return tw_draft_publish(&draft, flags, error);
 }
 
 bool tw_file_write(const char *path, const void *data, size_t size, bool overwrite, tw_error *error) {
-    return replace(path, data, size, overwrite, false, error);
+    return write_whole(path, data, size, overwrite ? TW_PUBLISH_OVERWRITE : 0, error);
 }
 
 bool tw_file_save(const char *path, const void *data, size_t size, bool overwrite, tw_error *error) {
-    return replace(path, data, size, overwrite, true, error);
+    return write_whole(path, data, size, TW_PUBLISH_SYNC | (overwrite ? TW_PUBLISH_OVERWRITE : 0), error);
 }
 
 static bool is_folder(const char *path) {

@@ -12,6 +12,7 @@
 #include "image/fast_math.h"
 #include "image/parallel.h"
 
+/* MAX_RADIUS is that of the widest filter at TW_MAX_PIXELS_PER_DEGREE. */
 enum { TILE = 128, MAX_RADIUS = 68, MAX_TAPS = 2 * MAX_RADIUS + 1, MAX_SPAN = TILE + 2 * MAX_RADIUS };
 
 /* The contrast sensitivity of each opponent channel (blue-yellow has two terms), and the feature detectors.

@@ -6,8 +6,6 @@
 
 #include "image/image.h"
 
-enum { TW_FLIP_MAX_PIXELS_PER_DEGREE = 500 };
-
 /* Allocates `map` and fills it with each pixel's error, 0..1. With `hdr` that is the largest over a range of
  * exposures which the reference decides; without, colour is clamped to 0..1. */
 bool tw_flip(const tw_image *reference, const tw_image *test, double pixels_per_degree, bool hdr,
