@@ -13,6 +13,7 @@ static const struct part {
     cJSON *(*run)(const tw_bench *bench, tw_error *error);
 } parts[] = {
     {"stack", tw_bench_stack},
+    {"scene", tw_bench_scene},
     {"requests", tw_bench_requests},
 };
 

@@ -4,6 +4,7 @@
 
 #include <cjson/cJSON.h>
 
+#include "post/status.h"
 #include "post/texture.h"
 
 typedef struct tw_bench {
@@ -13,6 +14,7 @@ typedef struct tw_bench {
 } tw_bench;
 
 cJSON *tw_bench_stack(const tw_bench *bench, tw_error *error);
+cJSON *tw_bench_scene(const tw_bench *bench, tw_error *error);
 cJSON *tw_bench_requests(const tw_bench *bench, tw_error *error);
 
 double tw_bench_clock_ms(void);
@@ -23,6 +25,9 @@ double tw_bench_percentile(double *values, int count, double share);
 /* The median time of one call of `frame`, the device's work included, over about a second. Negative if a call
  * fails. */
 double tw_bench_frames(tw_device *device, bool (*frame)(void *user, int number), void *user);
+
+/* Adds "passes_ms": each span's median over the runs that have as many spans as the first. */
+void tw_bench_add_passes(const tw_run_timing *runs, int count, cJSON *result);
 
 /* The stack's input: hard-edged HDR blocks with noise, which move with `frame`. */
 bool tw_bench_picture(tw_device *device, int width, int height, int frame, tw_texture *texture,

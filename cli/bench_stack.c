@@ -101,17 +101,6 @@ static bool run_frame(void *user, int number) {
     return true;
 }
 
-static void add_passes(const trial *t, cJSON *passes) {
-    const tw_run_timing *last = &t->timings[(t->timed - 1) % KEPT_RUNS];
-    for (int span = 0; span < last->count; span++) {
-        double times[KEPT_RUNS];
-        int count = 0;
-        for (int i = 0; i < t->timed && i < KEPT_RUNS; i++)
-            if (t->timings[i].count == last->count) times[count++] = t->timings[i].spans[span].ms;
-        cJSON_AddNumberToObject(passes, last->spans[span].name, tw_bench_percentile(times, count, 0.5));
-    }
-}
-
 static bool measure(trial *t, const struct workload *workload, cJSON *result) {
     tw_lut lut = tw_bench_lut(t->lut_entries);
     t->workload = workload;
@@ -124,7 +113,7 @@ static bool measure(trial *t, const struct workload *workload, cJSON *result) {
     tw_post_destroy(t->post);
     if (ms < 0) return false;
     cJSON_AddNumberToObject(result, "frame_ms", ms);
-    if (t->timed) add_passes(t, cJSON_AddObjectToObject(result, "passes_ms"));
+    tw_bench_add_passes(t->timings, t->timed < KEPT_RUNS ? t->timed : KEPT_RUNS, result);
     return true;
 }
 

@@ -38,6 +38,18 @@ double tw_bench_frames(tw_device *device, bool (*frame)(void *user, int number),
     return tw_bench_percentile(times, count, 0.5);
 }
 
+void tw_bench_add_passes(const tw_run_timing *runs, int count, cJSON *result) {
+    enum { MAX_RUNS = 64 };
+    cJSON *passes = cJSON_AddObjectToObject(result, "passes_ms");
+    for (int span = 0; count && span < runs->count; span++) {
+        double times[MAX_RUNS];
+        int found = 0;
+        for (int i = 0; i < count && i < MAX_RUNS; i++)
+            if (runs[i].count == runs->count) times[found++] = runs[i].spans[span].ms;
+        cJSON_AddNumberToObject(passes, runs->spans[span].name, tw_bench_percentile(times, found, 0.5));
+    }
+}
+
 static float next_random(uint32_t *state) {
     *state = (*state ^ *state >> 15) * 0x2c1b3c6du + 0x9e3779b9u;
     return (float)(*state >> 8) / 16777216;
