@@ -115,11 +115,12 @@ void tw_build_materials(tw_builder *b, const tw_finish *finishes, int count) {
         if (finish->pattern != TW_PATTERN_NONE) {
             tw_texture_use use = {tw_build_pattern(b, finish->pattern),
                                   .transform = {1 / finish->tile, 0, 0, 0, 1 / finish->tile}};
-            material.textures[TW_SLOT_BASE_COLOR] = use;
+            material.textures[finish->glow.x > 0 ? TW_SLOT_EMISSIVE : TW_SLOT_BASE_COLOR] = use;
             use.image++;
             if (finish->bump > 0) material.textures[TW_SLOT_NORMAL] = use;
         }
-        if (finish->pattern == TW_PATTERN_LEAVES) material.alpha_mode = TW_ALPHA_MASK;
+        if (finish->pattern == TW_PATTERN_LEAVES || finish->pattern == TW_PATTERN_FROND)
+            material.alpha_mode = TW_ALPHA_MASK;
         APPEND(b, b->model.materials, b->model.material_count, material);
     }
 }

@@ -18,25 +18,26 @@ static const tw_finish finishes[MATERIAL_COUNT] = {
     [ROOF] = {TW_PATTERN_ROOF, .tile = 2, .bump = 1, .roughness = 0.7f},
     [LEAVES] = {TW_PATTERN_LEAVES, .tile = 1, .roughness = 0.7f},
     [METAL] = {.roughness = 0.3f, .metallic = 1},
-    [FLAME] = {.roughness = 0.5f, .glow = {{14, 6.5f, 1.9f}}},
-    [BULB] = {.roughness = 0.5f, .glow = {{40, 22, 8}}},
-    [WINDOW] = {.roughness = 0.5f, .glow = {{2.2f, 1, 0.28f}}},
-    [PAPER] = {.roughness = 0.5f, .glow = {{3.5f, 1.1f, 0.22f}}},
-    [WATER] = {TW_PATTERN_RIPPLES, .tile = 3.2f, .bump = 0.035f, .roughness = 1},
+    [FRONDS] = {TW_PATTERN_FROND, .tile = 1, .roughness = 0.7f},
+    [FLAME] = {TW_PATTERN_PANE, .tile = 1, .roughness = 1, .glow = {{18, 8, 2.4f}}},
+    [BULB] = {.roughness = 0.5f, .glow = {{70, 30, 7}}},
+    [WINDOW] = {TW_PATTERN_PANE, .tile = 1, .roughness = 1, .glow = {{3.2f, 1.35f, 0.36f}}},
+    [PAPER] = {TW_PATTERN_PANE, .tile = 1, .roughness = 1, .glow = {{7, 2, 0.4f}}},
+    [WATER] = {TW_PATTERN_RIPPLES, .tile = 3.2f, .bump = 0.013f, .roughness = 1},
 };
 
 static void set_the_light(tw_builder *b) {
     b->setting.sky = (tw_sky){
-        .zenith = {0.035f, 0.075f, 0.24f},
-        .horizon = {0.26f, 0.22f, 0.36f},
+        .zenith = {0.018f, 0.06f, 0.2f},
+        .horizon = {0.2f, 0.32f, 0.52f},
         .ground = {0.04f, 0.035f, 0.04f},
-        .glow = {3, 1.1f, 0.25f},
-        .sun = {3.2f, 1.35f, 0.5f},
-        .sun_azimuth = -72,
+        .glow = {3.6f, 1.35f, 0.1f},
+        .sun = {3, 1.55f, 0.6f},
+        .sun_azimuth = -78,
         .sun_elevation = 5,
     };
     b->setting.clouds = (tw_clouds){
-        tw_build_pattern(b, TW_PATTERN_CLOUDS), 0.52f, {1.3f, 0.42f, 0.2f}, {0.1f, 0.085f, 0.17f}};
+        tw_build_pattern(b, TW_PATTERN_CLOUDS), 0.46f, {1.5f, 0.45f, 0.16f}, {0.075f, 0.075f, 0.16f}};
     b->setting.haze = 0.003f;
     b->setting.cell_size = 0.5f;
     b->setting.water.material = WATER;
@@ -64,8 +65,8 @@ static void armillary(tw_builder *b) {
              0.78f, 0, 0.78f);
     tw_build_paint(b, METAL, BRASS);
     tw_build_rod(b, V3(foot.x, 0.6f, foot.z), V3(foot.x, SPHERE.y + 0.95f, foot.z), 0.014f, 5);
-    tw_build_paint(b, FLAME, GLMS_VEC3_ZERO);
-    tw_build_ball(b, SPHERE, 0.11f, 12);
+    tw_build_paint(b, BULB, GLMS_VEC3_ZERO);
+    tw_build_ball(b, SPHERE, 0.06f, 10);
     tw_build_lamp(b, SPHERE, V3(1.6f, 0.9f, 0.36f), 2.5f);
 }
 
@@ -75,9 +76,9 @@ static void floating_lanterns(tw_builder *b) {
         tw_build_paint(b, PLASTER, TIMBER);
         TW_LATHE(b, GLMS_VEC3_ZERO, 4, 0.14f, 0, 0.14f, 0.025f, 0, 0.025f);
         tw_build_paint(b, PAPER, GLMS_VEC3_ZERO);
-        TW_LATHE(b, GLMS_VEC3_ZERO, 4, 0.1f, 0.025f, 0.115f, 0.19f);
-        tw_build_paint(b, FLAME, GLMS_VEC3_ZERO);
-        TW_LATHE(b, GLMS_VEC3_ZERO, 4, 0.115f, 0.19f, 0.1f, 0.025f, 0, 0.03f);
+        const vec2s low = {{0.085f, 0.025f}}, high = {{0.1f, 0.18f}};
+        tw_build_shade(b, GLMS_VEC3_ZERO, low, high, 4);
+        tw_build_shade(b, GLMS_VEC3_ZERO, high, low, 4);
     }
 }
 
@@ -93,7 +94,7 @@ static void animate(const tw_model *model, double time, tw_pose *pose) {
         hoop = glms_rotate_x(glms_rotate_y(hoop, (3 + i) * angle + 0.9f + 0.5f * i), i ? 1.05f : GLM_PI_2f);
         tw_mat4_store(hoop, pose->local[i]);
     }
-    static const float moorings[FLOATS][2] = {{-1.3f, 4.4f}, {1.2f, 2.6f},   {-0.9f, 0.9f},
+    static const float moorings[FLOATS][2] = {{-1.6f, 3.3f}, {1.2f, 2.6f},   {-0.9f, 0.9f},
                                               {1.5f, -0.8f}, {-1.6f, -3.6f}, {1.1f, -4.8f}};
     for (int i = 0; i < FLOATS; i++) {
         float own = (i % 2 ? 2 : -2) * angle + 2.1f * i;

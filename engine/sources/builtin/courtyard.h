@@ -6,7 +6,21 @@
 
 #include "engine/sources/builtin/shapes.h"
 
-enum { PLASTER, PAVING, MOSAIC, ROOF, LEAVES, METAL, FLAME, BULB, WINDOW, PAPER, WATER, MATERIAL_COUNT };
+enum {
+    PLASTER,
+    PAVING,
+    MOSAIC,
+    ROOF,
+    LEAVES,
+    FRONDS,
+    METAL,
+    FLAME,
+    BULB,
+    WINDOW,
+    PAPER,
+    WATER,
+    MATERIAL_COUNT
+};
 
 #define BAY 2.6f
 #define COURT (2.5f * BAY)
@@ -14,9 +28,9 @@ enum { PLASTER, PAVING, MOSAIC, ROOF, LEAVES, METAL, FLAME, BULB, WINDOW, PAPER,
 #define NEAR (FAR + 8 * BAY)
 #define STOREY 4.3f
 
-#define CREAM V3(0.80f, 0.70f, 0.56f)
+#define CREAM V3(0.84f, 0.78f, 0.66f)
 #define LIMESTONE V3(0.74f, 0.68f, 0.58f)
-#define TERRACOTTA V3(0.62f, 0.17f, 0.08f)
+#define TERRACOTTA V3(0.60f, 0.19f, 0.10f)
 #define IRON V3(0.03f, 0.028f, 0.026f)
 #define TIMBER V3(0.13f, 0.065f, 0.035f)
 

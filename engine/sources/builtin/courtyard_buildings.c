@@ -1,8 +1,8 @@
 /* The walls around the court: arcades, a gallery, a tower and a red house. */
 #include "engine/sources/builtin/courtyard.h"
 
-#define OCHRE V3(0.80f, 0.50f, 0.22f)
-#define COBALT V3(0.04f, 0.16f, 0.42f)
+#define OCHRE V3(0.80f, 0.50f, 0.26f)
+#define COBALT V3(0.03f, 0.17f, 0.26f)
 #define CLAY V3(0.42f, 0.16f, 0.08f)
 
 static const float THICK = 0.4f, AISLE = 2.7f, EAVES = 7.5f;
@@ -65,7 +65,13 @@ static void opening(tw_builder *b, float x, float sill, float width, float heigh
     tw_build_paint(b, material, color);
     for (int i = 0; i < a.stones; i++) {
         vec3s r = arch_point(a, i, 0, 0.01f), l = arch_point(a, i + 1, 0, 0.01f);
-        tw_build_quad(b, V3(l.x, sill, l.z), V3(r.x, sill, r.z), r, l);
+        vec3s corners[] = {V3(l.x, sill, l.z), V3(r.x, sill, r.z), r, l};
+        uint32_t v = b->model.vertex_count;
+        for (int c = 0; c < 4; c++)
+            tw_build_vertex(b, corners[c], GLMS_ZUP, 0.5f + 0.6f * (corners[c].x - x) / width,
+                            0.8f * (corners[c].y - sill) / height);
+        tw_build_face(b, v, v + 1, v + 2);
+        tw_build_face(b, v, v + 2, v + 3);
     }
     tw_build_paint(b, PLASTER, TIMBER);
     tw_build_wall(b, x - 0.025f, x + 0.025f, sill, sill + height, 0.02f);
@@ -142,7 +148,7 @@ static void arcade_bay(tw_builder *b, int index, vec3s wall, bool door, float po
     tw_build_box(b, V3(x, 0, -0.5f), V3(x + BAY, STOREY + 0.09f, 0));
     tw_build_paint(b, MOSAIC, GLMS_VEC3_ONE);
     tw_build_wall(b, x, x + BAY, 0.12f, 1.2f, 0.005f);
-    if (door) opening(b, x + BAY / 2, 0.12f, 1.2f, 2.5f, PLASTER, COBALT);
+    if (door) opening(b, x + BAY / 2, 0.12f, 1.2f, 2.3f, PLASTER, V3(0.015f, 0.075f, 0.09f));
     step_back(b, -AISLE);
 }
 
@@ -190,8 +196,8 @@ static void house_bay(tw_builder *b, int index) {
     tw_build_box(b, V3(x, 0, -3), V3(x + BAY, top, 0));
     tw_build_paint(b, PAVING, LIMESTONE);
     tw_build_box(b, V3(x, 0, 0), V3(x + BAY, 0.5f, 0.06f));
-    bool lit = index % 4 == 1;
-    opening(b, middle, 3.85f, 0.95f, 2, lit ? WINDOW : METAL, lit ? GLMS_VEC3_ZERO : V3(0.2f, 0.24f, 0.3f));
+    bool lit = index == 1 || index == 3 || index == 6;
+    opening(b, middle, 3.85f, 0.95f, 2, lit ? WINDOW : METAL, lit ? GLMS_VEC3_ZERO : V3(0.1f, 0.14f, 0.2f));
     if (index % 2) {
         tw_build_box(b, V3(middle - 0.9f, 3.65f, 0), V3(middle + 0.9f, 3.77f, 0.6f));
         railing(b, V3(middle - 0.86f, 3.77f, 0.56f), V3(middle + 0.86f, 3.77f, 0.56f));

@@ -41,7 +41,7 @@ static float from_edge(float x) {
 
 static texel plaster(float u, float v) {
     float stains = noise(u, v, 4, 4, 0.7f), grain = noise(u, v, 32, 3, 0.6f),
-          shade = 0.92f + 0.07f * stains + 0.03f * grain;
+          shade = 0.9f + 0.1f * stains + 0.045f * grain;
     return (texel){V3(shade, shade + 0.01f * stains, shade + 0.02f * stains), 1,
                    0.004f * stains + 0.0012f * grain};
 }
@@ -51,10 +51,10 @@ static texel paving(float u, float v) {
     float along = u * 4 + 4 * hash(row, 7), joint = fminf(from_edge(along) / 4, from_edge(v * 6) / 6);
     float tone = hash((int)along % 4, row), warmth = hash(row, (int)along % 4 + 9) - 0.5f;
     float wear = noise(u + tone, v, 16, 4, 0.65f),
-          face = glm_smoothstep(0.0005f, 0.004f, joint + 0.0012f * wear);
-    float shade = (0.80f + 0.15f * tone + 0.09f * wear) * (0.55f + 0.45f * face);
-    return (texel){V3(shade + 0.03f * warmth, shade, shade - 0.04f * warmth), 1,
-                   0.002f * face + 0.0011f * wear};
+          face = glm_smoothstep(0.001f, 0.006f, joint + 0.0015f * wear);
+    float shade = (0.72f + 0.24f * tone + 0.1f * wear) * (0.45f + 0.55f * face);
+    return (texel){V3(shade + 0.04f * warmth, shade, shade - 0.05f * warmth), 1,
+                   0.003f * face + 0.0014f * wear};
 }
 
 /* Glazed squares on the diagonal, whose colours make nested diamonds. */
@@ -99,6 +99,19 @@ static texel leaves(float u, float v) {
     return spray;
 }
 
+/* A palm's: the rib runs along v, with leaflets swept towards the tip. */
+static texel frond(float u, float v) {
+    float out = 2 * fabsf(u - 0.5f), reach = sqrtf(fmaxf(4 * (v - 0.06f) * (1 - v), 0));
+    float leaflet = 0.36f * (1 - glm_pow2(out / (reach + 1e-3f))) - from_edge(22 * (v - 0.16f * out));
+    float shade = 0.75f + 0.2f * out;
+    return (texel){V3(shade, shade, shade), glm_clamp_zo(0.5f + 5 * fmaxf(leaflet, 2 * (0.05f - out))), 0};
+}
+
+static texel pane(float u, float v) {
+    float heat = expf(-9 * glm_pow2(u - 0.5f) - 11 * glm_pow2(v - 0.38f));
+    return (texel){V3(0.36f + 0.64f * heat, 0.29f + 0.71f * heat, 0.2f + 0.8f * heat), 1, 0};
+}
+
 static texel ripples(float u, float v) {
     float height = 0;
     for (int i = 0; i < 12; i++) {
@@ -109,10 +122,10 @@ static texel ripples(float u, float v) {
 }
 
 static texel clouds(float u, float v) {
-    float warp = 0.06f * noise(v, u, 8, 2, 0.5f) + 1;
+    float warp = 0.05f * noise(v, u, 8, 2, 0.5f) + 1;
     return (texel){
-        V3(0.5f + 0.5f * noise(u + warp, v, 4, 5, 0.55f), 0.5f + 0.5f * noise(v + warp, u, 8, 4, 0.6f), 0), 1,
-        0};
+        V3(0.5f + 0.62f * noise(u + warp, v, 8, 4, 0.55f), 0.5f + 0.55f * noise(v + warp, u, 8, 5, 0.65f), 0),
+        1, 0};
 }
 
 static const struct {
@@ -122,7 +135,8 @@ static const struct {
     [TW_PATTERN_PLASTER] = {plaster, 256}, [TW_PATTERN_PAVING] = {paving, 512},
     [TW_PATTERN_MOSAIC] = {mosaic, 128},   [TW_PATTERN_ROOF] = {roof, 128},
     [TW_PATTERN_LEAVES] = {leaves, 128},   [TW_PATTERN_RIPPLES] = {ripples, 128},
-    [TW_PATTERN_CLOUDS] = {clouds, 256},
+    [TW_PATTERN_CLOUDS] = {clouds, 256},   [TW_PATTERN_FROND] = {frond, 128},
+    [TW_PATTERN_PANE] = {pane, 32},
 };
 
 typedef struct job {

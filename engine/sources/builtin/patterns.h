@@ -10,6 +10,8 @@ typedef enum tw_pattern {
     TW_PATTERN_MOSAIC,
     TW_PATTERN_ROOF,
     TW_PATTERN_LEAVES,
+    TW_PATTERN_FROND,
+    TW_PATTERN_PANE,    /* frosted glass before a flame */
     TW_PATTERN_RIPPLES, /* for tw_setting's water */
     TW_PATTERN_CLOUDS,  /* for tw_setting's clouds */
     TW_PATTERN_COUNT,

@@ -112,7 +112,7 @@ tw_source *tw_roads_create(tw_error *error) {
     b.setting.sky = (tw_sky){{0.05f, 0.15f, 0.46f},
                              {0.40f, 0.52f, 0.68f},
                              {0.12f, 0.13f, 0.08f},
-                             {0.5f, 0.35f, 0.15f},
+                             {0.9f, 0.85f, 0.8f},
                              {3.6f, 3.1f, 2.4f},
                              -115,
                              32};

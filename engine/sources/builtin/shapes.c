@@ -1,5 +1,7 @@
 #include "engine/sources/builtin/shapes.h"
 
+#include <stdlib.h>
+
 enum { MAX_BALL_SIDES = 32, WIRE_SEGMENTS = 10 };
 
 static void join(tw_builder *b, uint32_t v0, uint32_t v1, uint32_t v2, uint32_t v3) {
@@ -7,9 +9,19 @@ static void join(tw_builder *b, uint32_t v0, uint32_t v1, uint32_t v2, uint32_t 
     tw_build_face(b, v0, v2, v3);
 }
 
+/* Unlike a double-sided material, this keeps the vertices' normals on both sides. */
+static void join_both_sides(tw_builder *b, uint32_t v0, uint32_t v1, uint32_t v2, uint32_t v3) {
+    join(b, v0, v1, v2, v3);
+    join(b, v0, v3, v2, v1);
+}
+
+static vec3s normal_of(vec3s p0, vec3s p1, vec3s p2, vec3s p3) {
+    return glms_vec3_normalize(glms_vec3_cross(glms_vec3_sub(p2, p0), glms_vec3_sub(p3, p1)));
+}
+
 void tw_build_quad(tw_builder *b, vec3s p0, vec3s p1, vec3s p2, vec3s p3) {
     vec3s corners[4] = {p0, p1, p2, p3};
-    vec3s normal = glms_vec3_normalize(glms_vec3_cross(glms_vec3_sub(p2, p0), glms_vec3_sub(p3, p1)));
+    vec3s normal = normal_of(p0, p1, p2, p3);
     vec3s across =
         fabsf(normal.y) > 0.99f ? GLMS_XUP : glms_vec3_normalize(glms_vec3_cross(GLMS_YUP, normal));
     vec3s down = glms_vec3_cross(across, normal);
@@ -18,6 +30,15 @@ void tw_build_quad(tw_builder *b, vec3s p0, vec3s p1, vec3s p2, vec3s p3) {
         v[i] = tw_build_vertex(b, corners[i], normal, glms_vec3_dot(corners[i], across),
                                glms_vec3_dot(corners[i], down));
     join(b, v[0], v[1], v[2], v[3]);
+}
+
+void tw_build_panel(tw_builder *b, vec3s p0, vec3s p1, vec3s p2, vec3s p3) {
+    vec3s n = normal_of(p0, p1, p2, p3);
+    uint32_t first = tw_build_vertex(b, p0, n, 0, 0);
+    tw_build_vertex(b, p1, n, 1, 0);
+    tw_build_vertex(b, p2, n, 1, 1);
+    tw_build_vertex(b, p3, n, 0, 1);
+    join(b, first, first + 1, first + 2, first + 3);
 }
 
 void tw_build_floor(tw_builder *b, float x0, float x1, float z0, float z1, float y) {
@@ -101,6 +122,35 @@ void tw_build_wire(tw_builder *b, vec3s from, vec3s to, float sag, float radius)
                      tw_wire_point(from, to, sag, (i + 1.0f) / WIRE_SEGMENTS), radius, 3);
 }
 
+void tw_build_shade(tw_builder *b, vec3s base, vec2s low, vec2s high, int sides) {
+    vec3s bottom = V3(base.x, base.y + low.y, base.z), top = V3(base.x, base.y + high.y, base.z);
+    for (int side = 0; side < sides; side++) {
+        vec3s right = tw_direction(360 * (side + 0.5f) / sides, 0),
+              left = tw_direction(360 * (side + 1.5f) / sides, 0);
+        tw_build_panel(b, glms_vec3_muladds(left, low.x, bottom), glms_vec3_muladds(right, low.x, bottom),
+                       glms_vec3_muladds(right, high.x, top), glms_vec3_muladds(left, high.x, top));
+    }
+}
+
+void tw_build_frond(tw_builder *b, vec3s root, vec3s direction, float length) {
+    enum { JOINTS = 5 };
+    vec3s across = glms_vec3_crossn(direction, GLMS_YUP), at = root;
+    for (int joint = 0; joint <= JOINTS; joint++) {
+        /* Leaflets hang from the rib like a roof, so that the frond is never seen edge on. */
+        vec3s up = glms_vec3_cross(across, direction);
+        uint32_t row = b->model.vertex_count;
+        for (int side = -1; side <= 1; side++) {
+            vec3s edge = glms_vec3_muladds(up, -0.7f * abs(side), glms_vec3_scale(across, side));
+            tw_build_vertex(b, glms_vec3_muladds(edge, 0.13f * length, at),
+                            glms_vec3_muladds(across, side, up), 0.5f + 0.5f * side, (float)joint / JOINTS);
+        }
+        for (uint32_t v = row; joint && v < row + 2; v++)
+            join_both_sides(b, v - 3, v - 2, v + 1, v);
+        at = glms_vec3_muladds(direction, length / JOINTS, at);
+        direction = glms_vec3_normalize(V3(direction.x, direction.y - 0.13f * (joint + 1), direction.z));
+    }
+}
+
 void tw_build_foliage(tw_builder *b, vec3s centre, vec3s radii, int sprays, float size) {
     vec3s color = b->color;
     for (int i = 0; i < sprays; i++) {
@@ -113,7 +163,7 @@ void tw_build_foliage(tw_builder *b, vec3s centre, vec3s radii, int sprays, floa
         y = glms_vec3_cross(facing, x);
 
         /* Shaded as the crown is, not as the card is: darker inside and below, with the crown's normal. */
-        b->color = glms_vec3_scale(color, tw_random(b, 0.7f, 1.3f) * reach * reach * (0.85f + 0.3f * out.y));
+        b->color = glms_vec3_scale(color, tw_random(b, 0.7f, 1.3f) * reach * (0.9f + 0.2f * out.y));
         b->color.x *= tw_random(b, 0.8f, 1.3f);
         vec3s normal = glms_vec3_add(glms_vec3_muladds(facing, 0.7f, out), V3(0, 0.4f, 0));
         uint32_t v[4];
@@ -123,8 +173,7 @@ void tw_build_foliage(tw_builder *b, vec3s centre, vec3s radii, int sprays, floa
                 glms_vec3_muladds(y, (t - 0.5f) * size, glms_vec3_muladds(x, (s - 0.5f) * size, middle));
             v[corner] = tw_build_vertex(b, at, normal, s, t);
         }
-        join(b, v[0], v[1], v[2], v[3]);
-        join(b, v[3], v[2], v[1], v[0]);
+        join_both_sides(b, v[0], v[1], v[2], v[3]);
     }
     b->color = color;
 }

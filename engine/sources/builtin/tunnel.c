@@ -101,7 +101,7 @@ tw_source *tw_tunnel_create(tw_error *error) {
     tw_builder_start(&b, 0);
     b.model.camera = camera;
     b.setting.sky = (tw_sky){
-        {0.35f, 0.9f, 2.6f}, {2, 2.7f, 3.5f}, {0.6f, 0.7f, 0.4f}, {2, 1.5f, 0.8f}, {22, 20, 16}, 70, 48};
+        {0.35f, 0.9f, 2.6f}, {2, 2.7f, 3.5f}, {0.6f, 0.7f, 0.4f}, {4, 4.2f, 4.3f}, {22, 20, 16}, 70, 48};
     b.setting.clouds =
         (tw_clouds){tw_build_pattern(&b, TW_PATTERN_CLOUDS), 0.45f, {6, 5.6f, 4.6f}, {2.3f, 2.6f, 3.2f}};
     b.setting.cell_size = 0.8f;

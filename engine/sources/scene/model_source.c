@@ -17,7 +17,7 @@ static const tw_setting PLAIN_DAY = {
     .sky = {.zenith = {0.25f, 0.33f, 0.48f},
             .horizon = {0.40f, 0.43f, 0.47f},
             .ground = {0.14f, 0.13f, 0.12f},
-            .glow = {0.55f, 0.42f, 0.26f},
+            .glow = {0.95f, 0.85f, 0.72f},
             .sun = {2.5f, 2.3f, 2.0f},
             .sun_azimuth = -140,
             .sun_elevation = 42},

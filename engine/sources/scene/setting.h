@@ -4,7 +4,7 @@
 /* Colours are radiance, except the sun's, which is irradiance. */
 typedef struct tw_sky {
     float zenith[3], horizon[3], ground[3];
-    float glow[3]; /* added low in the sky on the sun's side */
+    float glow[3]; /* low in the sky on the sun's side */
     float sun[3];
     float sun_azimuth, sun_elevation; /* as for tw_direction */
 } tw_sky;

@@ -125,7 +125,7 @@ static void sweep(bake *b, int axis, int toward) {
         light harmonics = (light){2 * from.x, 2 * from.y, 2 * from.z, 1} / (float)DIRECTIONS;
         light *before = b->slices, *after = before + area;
         for (int i = 0; i < 2 * area; i++)
-            before[i] = (light){0, 0, 0, from.y > 0 ? 1 : 0.15f};
+            before[i] = (light){0, 0, 0, from.y > 0};
 
         for (int step = 0; step < size[axis]; step++) {
             int slice = (toward > 0 ? size[axis] - 1 - step : step) * b->strides[axis];

@@ -24,7 +24,18 @@ vec2 map_uv(int slot) {
     return vec2(dot(u.xyz, uv), dot(v.xyz, uv));
 }
 
+// llvmpipe's anisotropic filter is far too slow. While TAA gathers samples along a slanted pixel's long axis,
+// a sharper level does the same job.
+float mip_bias() {
+#if SOFTWARE
+    vec2 dx = dFdx(v_uv.xy), dy = dFdy(v_uv.xy);
+    float slant = max(dot(dx, dx), dot(dy, dy)) / max(abs(dx.x * dy.y - dx.y * dy.x), 1e-30);
+    if (view.mip_bias < 0.0) return view.mip_bias - 0.75 * log2(clamp(slant, 1.0, 6.0));
+#endif
+    return view.mip_bias;
+}
+
 // White where the material has no such map, which the compiler knows.
-vec4 read_map(sampler2D map, int slot) { return has_map(slot) ? texture(map, map_uv(slot), view.mip_bias) : vec4(1.0); }
+vec4 read_map(sampler2D map, int slot) { return has_map(slot) ? texture(map, map_uv(slot), mip_bias()) : vec4(1.0); }
 
 vec4 base_color() { return material.base_color * v_color * read_map(base_color_map, BASE_COLOR); }

@@ -20,13 +20,12 @@ vec3 ray() {
 
 // A layer seen from below. It is lit where it thins out towards the sun, and more so on the sun's side.
 vec4 clouds(vec3 d, vec3 sun) {
-    vec2 at = d.xz / (max(d.y, 0.0) + 0.12) * vec2(0.085, 0.15) + vec2(time / 900.0, 0.0);
-    float detail = texture(backdrop, at * 4.0).g - 0.5;
-    float density = texture(backdrop, at).r + 0.22 * detail - (1.0 - cloud_cover);
-    float sunward = texture(backdrop, at + sun.xz * 0.012).r + 0.1 * detail - (1.0 - cloud_cover);
+    vec2 at = d.xz / (max(d.y, 0.0) + 0.1) * vec2(0.07, 0.13) + vec2(time / 1200.0, 0.0);
+    float mass = texture(backdrop, at).r - (1.0 - cloud_cover), detail = texture(backdrop, at * 3.0).g;
+    float density = mass + 0.35 * (detail - 0.5), sunward = texture(backdrop, at * 3.0 + sun.xz * 0.012).g;
     float near_sun = 0.5 + 0.5 * dot(d, sun);
-    float lit = clamp(0.75 + 5.0 * (density - sunward) - 2.2 * density, 0.0, 1.0) * (0.3 + near_sun * near_sun);
-    return vec4(cloud_shaded + cloud_lit * lit, smoothstep(0.0, 0.24, density) * smoothstep(0.0, 0.1, d.y) * 0.92);
+    float lit = clamp(0.8 + 1.6 * (detail - sunward) - 2.4 * density, 0.0, 1.0) * (0.1 + near_sun * near_sun);
+    return vec4(cloud_shaded + cloud_lit * lit, smoothstep(0.0, 0.22, density) * smoothstep(0.0, 0.1, d.y) * 0.92);
 }
 
 void main() {

@@ -45,8 +45,9 @@ void main() {
     vec3 murk = material.base_color.rgb * ambient(surroundings(v_position, vec3(0.0, 1.0, 0.0)), vec3(0.0, 1.0, 0.0));
     vec3 below = mix(murk, textureLod(opaque, bent, 0.0).rgb * caustics, exp(-absorption * path));
 
+        // Schlick's curve has a fifth power. This one gives a pool the mirror that the eye remembers.
     float grazing = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0);
-    float fresnel = mix(0.03, 1.0, grazing * grazing * grazing * grazing);
+    float fresnel = mix(0.03, 1.0, grazing * grazing * grazing);
     out_color = vec4(safe(hazed(mix(below, above, fresnel), v_position, 1.0)), 1.0);
     out_motion = vec4(0.0);
     float changing = elapsed > 0.0 ? 0.15 : 0.0;
