@@ -19,26 +19,26 @@ static const tw_finish finishes[MATERIAL_COUNT] = {
     [LEAVES] = {TW_PATTERN_LEAVES, .tile = 1, .roughness = 0.7f},
     [METAL] = {.roughness = 0.3f, .metallic = 1},
     [FRONDS] = {TW_PATTERN_FROND, .tile = 1, .roughness = 0.7f},
-    [FLAME] = {TW_PATTERN_PANE, .tile = 1, .roughness = 1, .glow = {{18, 8, 2.4f}}},
-    [BULB] = {.roughness = 0.5f, .glow = {{70, 30, 7}}},
-    [WINDOW] = {TW_PATTERN_PANE, .tile = 1, .roughness = 1, .glow = {{3.2f, 1.35f, 0.36f}}},
-    [PAPER] = {TW_PATTERN_PANE, .tile = 1, .roughness = 1, .glow = {{7, 2, 0.4f}}},
+    [FLAME] = {TW_PATTERN_PANE, .tile = 1, .roughness = 1, .glow = {{40, 16, 4}}},
+    [BULB] = {.roughness = 0.5f, .glow = {{170, 70, 14}}},
+    [WINDOW] = {TW_PATTERN_PANE, .tile = 1, .roughness = 1, .glow = {{6, 2.4f, 0.6f}}},
+    [PAPER] = {TW_PATTERN_PANE, .tile = 1, .roughness = 1, .glow = {{16, 4.4f, 0.8f}}},
     [WATER] = {TW_PATTERN_RIPPLES, .tile = 3.2f, .bump = 0.013f, .roughness = 1},
 };
 
 static void set_the_light(tw_builder *b) {
     b->setting.sky = (tw_sky){
         .zenith = {0.018f, 0.06f, 0.2f},
-        .horizon = {0.2f, 0.32f, 0.52f},
+        .horizon = {0.13f, 0.3f, 0.56f},
         .ground = {0.04f, 0.035f, 0.04f},
-        .glow = {3.6f, 1.35f, 0.1f},
-        .sun = {3, 1.55f, 0.6f},
-        .sun_azimuth = -78,
+        .glow = {3.4f, 1.25f, 0.1f},
+        .sun = {3.3f, 1.5f, 0.5f},
+        .sun_azimuth = -101,
         .sun_elevation = 5,
     };
     b->setting.clouds = (tw_clouds){
-        tw_build_pattern(b, TW_PATTERN_CLOUDS), 0.46f, {1.5f, 0.45f, 0.16f}, {0.075f, 0.075f, 0.16f}};
-    b->setting.haze = 0.003f;
+        tw_build_pattern(b, TW_PATTERN_CLOUDS), 0.56f, {1.5f, 0.45f, 0.16f}, {0.075f, 0.075f, 0.16f}};
+    b->setting.haze = 0.0012f;
     b->setting.cell_size = 0.5f;
     b->setting.water.material = WATER;
     b->setting.water.height = WATER_LEVEL;

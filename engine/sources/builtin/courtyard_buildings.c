@@ -1,8 +1,8 @@
 /* The walls around the court: arcades, a gallery, a tower and a red house. */
 #include "engine/sources/builtin/courtyard.h"
 
-#define OCHRE V3(0.80f, 0.50f, 0.26f)
-#define COBALT V3(0.03f, 0.17f, 0.26f)
+#define OCHRE V3(0.78f, 0.44f, 0.22f)
+#define COBALT V3(0.02f, 0.3f, 0.42f)
 #define CLAY V3(0.42f, 0.16f, 0.08f)
 
 static const float THICK = 0.4f, AISLE = 2.7f, EAVES = 7.5f;
@@ -122,10 +122,10 @@ static void pitched_roof(tw_builder *b, float x0, float x1, float y, float depth
 }
 
 static void hanging_lantern(tw_builder *b, float x, float ceiling, float drop, float power) {
-    vec3s hook = V3(x, ceiling, -AISLE / 2), base = V3(x, ceiling - drop, -AISLE / 2);
+    vec3s hook = V3(x, ceiling, -0.56f * AISLE), base = V3(x, ceiling - drop, hook.z);
     tw_build_paint(b, PLASTER, IRON);
     tw_build_rod(b, V3(x, base.y + 0.5f, base.z), hook, 0.007f, 3);
-    tw_courtyard_lantern(b, base, 0.55f, power, 5);
+    tw_courtyard_lantern(b, base, 0.6f, power, 4.2f);
 }
 
 /* Moves the frame away from the court. */
@@ -148,7 +148,7 @@ static void arcade_bay(tw_builder *b, int index, vec3s wall, bool door, float po
     tw_build_box(b, V3(x, 0, -0.5f), V3(x + BAY, STOREY + 0.09f, 0));
     tw_build_paint(b, MOSAIC, GLMS_VEC3_ONE);
     tw_build_wall(b, x, x + BAY, 0.12f, 1.2f, 0.005f);
-    if (door) opening(b, x + BAY / 2, 0.12f, 1.2f, 2.3f, PLASTER, V3(0.015f, 0.075f, 0.09f));
+    if (door) opening(b, x + BAY / 2, 0.12f, 1.2f, 2.3f, PLASTER, COBALT);
     step_back(b, -AISLE);
 }
 
@@ -170,7 +170,7 @@ static void gallery_bay(tw_builder *b, int index) {
 static void far_wing(tw_builder *b) {
     tw_build_at(b, V3(-COURT, 0, FAR), 0);
     for (int i = 0; i < 5; i++) {
-        arcade_bay(b, i, OCHRE, i % 2 == 0, 5.5f);
+        arcade_bay(b, i, OCHRE, i % 2 == 0, 4.6f);
         gallery_bay(b, i);
     }
     tw_build_part(b, TW_NONE);
@@ -184,7 +184,7 @@ static void far_wing(tw_builder *b) {
 static void left_wing(tw_builder *b) {
     tw_build_at(b, V3(-COURT, 0, NEAR), 90);
     for (int i = 0; i < 8; i++) {
-        arcade_bay(b, i, OCHRE, i % 2 == 0, i % 2 ? 5.5f : 0);
+        arcade_bay(b, i, OCHRE, i % 2 == 0, i % 2 ? 5 : 0);
         railing(b, V3(i * BAY, STOREY + 0.1f, 0.05f), V3((i + 1) * BAY, STOREY + 0.1f, 0.05f));
     }
 }

@@ -108,8 +108,8 @@ static texel frond(float u, float v) {
 }
 
 static texel pane(float u, float v) {
-    float heat = expf(-9 * glm_pow2(u - 0.5f) - 11 * glm_pow2(v - 0.38f));
-    return (texel){V3(0.36f + 0.64f * heat, 0.29f + 0.71f * heat, 0.2f + 0.8f * heat), 1, 0};
+    float heat = expf(-11 * glm_pow2(u - 0.5f) - 16 * glm_pow2(v - 0.38f));
+    return (texel){V3(0.24f + 0.76f * heat, 0.19f + 0.81f * heat, 0.13f + 0.87f * heat), 1, 0};
 }
 
 static texel ripples(float u, float v) {

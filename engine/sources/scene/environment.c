@@ -29,7 +29,7 @@ void tw_environment_free(tw_environment *environment) {
 static vec3s sky_radiance(const tw_sky *sky, vec3s sun, vec3s direction) {
     float up = fmaxf(direction.y, 0), sunward = 0.5f + 0.5f * glms_vec3_dot(direction, sun);
     vec3s air = glms_vec3_mix(tw_vec3(sky->zenith), tw_vec3(sky->horizon), expf(-4 * up));
-    float glow = sunward * sunward * sunward * expf(-9 * up * up - 2 * up);
+    float glow = sunward * sunward * expf(-11 * up * up - 1.5f * up);
     air = glms_vec3_mix(air, tw_vec3(sky->glow), glow);
     return glms_vec3_mix(tw_vec3(sky->ground), air, expf(7 * fminf(direction.y, 0)));
 }

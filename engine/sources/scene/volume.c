@@ -71,7 +71,7 @@ static void fill(void *user, const tw_triangle *triangle) {
 static void finish_cells(bake *b) {
     for (cell *c = b->cells; c < b->cells + b->count; c++) {
         if (c->opacity == 0) continue;
-        c->albedo *= 0.8f / c->opacity; /* textures darken a little */
+        c->albedo *= 0.55f / c->opacity; /* textures darken it, and a coarse grid lets too much through */
         c->normal = glms_vec3_divs(c->normal, c->opacity);
         /* Area in a thin rod or a small box counts all its faces, and only half of them face any one way. */
         c->opacity = fminf(c->opacity * (0.35f + 1.2f * glms_vec3_norm(c->normal)), 1);

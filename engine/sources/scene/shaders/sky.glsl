@@ -24,7 +24,7 @@ vec4 clouds(vec3 d, vec3 sun) {
     float mass = texture(backdrop, at).r - (1.0 - cloud_cover), detail = texture(backdrop, at * 3.0).g;
     float density = mass + 0.35 * (detail - 0.5), sunward = texture(backdrop, at * 3.0 + sun.xz * 0.012).g;
     float near_sun = 0.5 + 0.5 * dot(d, sun);
-    float lit = clamp(0.8 + 1.6 * (detail - sunward) - 2.4 * density, 0.0, 1.0) * (0.1 + near_sun * near_sun);
+    float lit = clamp(0.8 + 1.6 * (detail - sunward) - 2.4 * density, 0.0, 1.0) * (0.15 + 1.6 * near_sun * near_sun);
     return vec4(cloud_shaded + cloud_lit * lit, smoothstep(0.0, 0.22, density) * smoothstep(0.0, 0.1, d.y) * 0.92);
 }
 
