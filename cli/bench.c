@@ -15,6 +15,7 @@ static const struct part {
     {"stack", tw_bench_stack},
     {"scene", tw_bench_scene},
     {"requests", tw_bench_requests},
+    {"models", tw_bench_models},
 };
 
 /* Digits past the fourth are noise. */

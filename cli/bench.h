@@ -16,6 +16,7 @@ typedef struct tw_bench {
 cJSON *tw_bench_stack(const tw_bench *bench, tw_error *error);
 cJSON *tw_bench_scene(const tw_bench *bench, tw_error *error);
 cJSON *tw_bench_requests(const tw_bench *bench, tw_error *error);
+cJSON *tw_bench_models(const tw_bench *bench, tw_error *error);
 
 double tw_bench_clock_ms(void);
 
