@@ -185,6 +185,12 @@ static void cancel(tw_call *call) {
     pthread_mutex_unlock(&call->protocol->lock);
 }
 
+static void farewell(tw_call *call) {
+    static const tw_method nothing = {TW_MCP_FAREWELL, .flags = TW_COMES_LAST};
+    tw_session_cancel_long_work(call->session);
+    call->method = &nothing;
+}
+
 static void route(tw_call *call, const char *method) {
     static const struct {
         const char *name;
@@ -194,7 +200,8 @@ static void route(tw_call *call, const char *method) {
                 {"tools/list", list_tools, true, true},
                 {"server/discover", discover, true, false},
                 {"initialize", initialize, false, true},
-                {"ping", NULL, false, true}};
+                {"ping", NULL, false, true},
+                {TW_MCP_FAREWELL, farewell, false, true}};
     if (!call->id && !strcmp(method, "notifications/cancelled")) cancel(call);
     if (cJSON_IsNull(call->id)) reject(call, TW_RPC_REQUEST, "id must be a string or a number");
     if (!call->id || call->error.id || !check_era(call, method)) return;

@@ -8,17 +8,10 @@
 #include "engine/names.h"
 #include "protocol/session.h"
 
-static const tw_method *const groups[] = {tw_system_methods,
-                                          tw_params_methods,
-                                          tw_presets_methods,
-                                          tw_scene_methods,
-                                          tw_loop_methods,
-                                          tw_frame_methods,
-                                          tw_grade_methods,
-                                          tw_compare_methods,
-                                          tw_timing_methods,
-                                          tw_live_methods,
-                                          NULL};
+static const tw_method *const groups[] = {tw_system_methods, tw_params_methods,  tw_presets_methods,
+                                          tw_scene_methods,  tw_loop_methods,    tw_frame_methods,
+                                          tw_grade_methods,  tw_compare_methods, tw_measure_methods,
+                                          tw_timing_methods, tw_live_methods,    NULL};
 
 const tw_method *tw_method_next(const tw_method *method) {
     if (!method) return groups[0];

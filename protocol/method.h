@@ -23,7 +23,8 @@ enum {
     TW_OVERTAKES = 1 << 2,    /* does not wait for earlier requests */
     TW_WATCHED = 1 << 3,      /* others hear of it as `activity` */
     TW_AWAITS_DEVICE =
-        1 << 4, /* just after the start, `start` is put off until there is one; has no `work` */
+        1 << 4,             /* just after the start, `start` is put off until there is one; has no `work` */
+    TW_COMES_LAST = 1 << 5, /* waits until earlier requests are answered */
 };
 
 typedef struct tw_call tw_call;
@@ -62,6 +63,7 @@ struct tw_call {
     tw_format format;
     tw_shot shot;       /* the live state at the call's place in the order; freed with the call */
     tw_subject subject; /* points at `shot` for a picture made aside */
+    bool prepared;      /* the shot has the call's options */
     int stream;         /* one that may begin once the answer is sent */
 
     /* The session's own. */
@@ -81,8 +83,8 @@ struct tw_call {
 
 /* Each is a file in methods/, and ends with a NULL name. */
 extern const tw_method tw_system_methods[], tw_params_methods[], tw_presets_methods[], tw_scene_methods[],
-    tw_loop_methods[], tw_frame_methods[], tw_grade_methods[], tw_compare_methods[], tw_timing_methods[],
-    tw_live_methods[];
+    tw_loop_methods[], tw_frame_methods[], tw_grade_methods[], tw_compare_methods[], tw_measure_methods[],
+    tw_timing_methods[], tw_live_methods[];
 
 const tw_method *tw_method_next(const tw_method *method); /* from NULL, until NULL */
 const tw_method *tw_method_find(const char *name, tw_error *error);

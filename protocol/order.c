@@ -83,7 +83,6 @@ static void leave_running(tw_call *call) {
     while (*link != call)
         link = &(*link)->next;
     *link = call->next;
-    session->running_count--;
     pthread_mutex_unlock(&session->lock);
 }
 
@@ -113,6 +112,7 @@ static void work(void *user) {
     conclude(call);
 
     pthread_mutex_lock(&session->lock);
+    session->running_count--;
     if (holds) session->held = false;
     advance(session);
     tw_session_release(session);
@@ -130,6 +130,7 @@ static bool start(tw_call *call) {
     bool holds = call->lane == TW_LANE_CHANGE;
     tw_error error;
     bool submitted = tw_workers_submit(session->protocol->lanes[call->lane], work, call, &error);
+    session->running_count += submitted;
     if (submitted && holds) session->held = true;
     pthread_mutex_unlock(&session->lock);
     if (!submitted) call->error = error;
@@ -137,6 +138,7 @@ static bool start(tw_call *call) {
 }
 
 static bool may_start(const tw_session *session, const tw_call *call) {
+    if (call->method->flags & TW_COMES_LAST) return !session->running_count;
     bool needs_room = call->method->work && call->method->lane != TW_LANE_CHANGE;
     return !session->held && (!needs_room || session->running_count < TW_MAX_RUNNING);
 }
@@ -150,7 +152,6 @@ static void advance(tw_session *session) {
         session->waiting_count--;
         call->next = session->running;
         session->running = call;
-        session->running_count++;
         if (!*call->author) memcpy(call->author, session->author, sizeof call->author);
         pthread_mutex_unlock(&session->lock);
         if (start(call)) {
@@ -217,4 +218,12 @@ bool tw_session_cancel(tw_session *session, const cJSON *id) {
     bool running = cancel_in(session->running, id), waiting = cancel_in(session->waiting, id);
     pthread_mutex_unlock(&session->lock);
     return running || waiting;
+}
+
+void tw_session_cancel_long_work(tw_session *session) {
+    pthread_mutex_lock(&session->lock);
+    for (int waiting = 0; waiting < 2; waiting++)
+        for (tw_call *call = waiting ? session->waiting : session->running; call; call = call->next)
+            if (call->method->lane == TW_LANE_LONG) call->task.cancelled = true;
+    pthread_mutex_unlock(&session->lock);
 }

@@ -10,6 +10,10 @@ enum {
     TW_MAX_UPLOAD = 512 << 20,
 };
 
+/* A request on TW_ROUTE_MCP for the end of a pipe's input: it cancels long work, and is answered once every
+ * other request has been. */
+#define TW_MCP_FAREWELL "tonewire/farewell"
+
 typedef struct tw_protocol tw_protocol;
 
 /* Everything is copied. */

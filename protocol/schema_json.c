@@ -143,6 +143,7 @@ static cJSON *shape_json(tw_schema_writer *writer, const tw_schema *schema) {
 }
 
 cJSON *tw_schema_json(tw_schema_writer *writer, const tw_schema *schema) {
+    if (writer->brief && schema->plumbing) return cJSON_CreateObject(); /* an item that may be anything */
     if (!schema->title || !writer->components) return shape_json(writer, schema);
     if (!cJSON_GetObjectItemCaseSensitive(writer->components, schema->title))
         cJSON_AddItemToObject(writer->components, schema->title, shape_json(writer, schema));

@@ -117,6 +117,7 @@ void tw_envelope_submit(tw_envelope *envelope);
 
 /* Cancels the request with this id, or all of them for NULL. Returns whether there was one. */
 bool tw_session_cancel(tw_session *session, const cJSON *id);
+void tw_session_cancel_long_work(tw_session *session);
 
 /* ---- rpc.c ---- */
 

@@ -12,17 +12,13 @@ static const char *file_of(const cJSON *side) {
     return cJSON_IsString(side) ? side->valuestring : tw_text_in(side, "file");
 }
 
-bool tw_call_load_picture(tw_call *call, const char *path, tw_image *image, tw_error *error) {
-    char real[PATH_MAX];
-    return tw_roots_resolve(tw_call_origin(call).roots, NULL, path, real, error) &&
-           tw_image_load(real, image, NULL, error);
-}
-
 static bool load_side(tw_call *call, const cJSON *side, tw_image *image, tw_error *error) {
     if (!file_of(side)) return true;
     if (cJSON_GetArraySize(side) > 1)
         return tw_fail(error, TW_ERROR_INVALID, "%s is a file, so it takes no other field", side->string);
-    return tw_call_load_picture(call, file_of(side), image, error);
+    char real[PATH_MAX];
+    return tw_roots_resolve(tw_call_origin(call).roots, NULL, file_of(side), real, error) &&
+           tw_image_load(real, image, NULL, error);
 }
 
 static bool render_side(tw_call *call, const cJSON *side, tw_studio *studio, tw_image *image,
@@ -44,11 +40,13 @@ static bool render_side(tw_call *call, const cJSON *side, tw_studio *studio, tw_
 /* On one studio, so that sides which differ only in their grade share a render of the scene. */
 static bool render_sides(tw_call *call, const cJSON *sides[2], tw_image images[2], tw_error *error) {
     const tw_image *file = images[0].pixels ? &images[0] : &images[1];
-    if (file->pixels) call->shot.width = file->width, call->shot.height = file->height;
+
     tw_studio *studio;
     if (!tw_call_prepare_subject(call, error) ||
         !tw_studios_open(call->engine, &call->task, &studio, 1, error))
         return false;
+    if (file->pixels && !tw_member(call->params, "size"))
+        call->shot.width = file->width, call->shot.height = file->height;
     bool done = true;
     for (int i = 1; done && i >= 0; i--)
         done = images[i].pixels || render_side(call, sides[i], studio, &images[i], error);

@@ -34,7 +34,8 @@ extern const tw_schema tw_subject_fields[]; /* those, and `settle` */
 extern const tw_schema tw_area_fields[];    /* `target` and `region` */
 extern const char *const tw_overlay_names[];
 
-/* For `start`: decides between the live loop and a shot, and takes the shot. */
+/* For `start`: decides between the live loop and a shot, and takes the shot. If that needs no
+ * waiting it prepares the shot too, so that a bad option is refused at once. */
 bool tw_call_take_subject(tw_call *call, tw_error *error);
 
 /* For `work`: applies the call's shot fields, if there is a shot. It may load files. */
@@ -45,9 +46,6 @@ bool tw_call_adjust_shot(tw_call *call, const cJSON *object, tw_shot *shot, tw_e
 
 /* Assigns each value; a refusal names its field. */
 bool tw_call_assign(tw_call *call, const cJSON *values, tw_settings *settings, tw_error *error);
-
-/* Reads a picture file under the roots (compare.c). */
-bool tw_call_load_picture(tw_call *call, const char *path, tw_image *image, tw_error *error);
 
 bool tw_read_size(const cJSON *size, int *width, int *height, tw_error *error);
 bool tw_read_region(const cJSON *object, tw_rect *region, tw_error *error);

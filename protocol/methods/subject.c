@@ -128,8 +128,14 @@ static bool is_exact(const tw_call *call) {
     return call->lane != TW_LANE_LIVE;
 }
 
+/* Whether preparing the shot may have to wait: for the engine's start, or for a file. */
+static bool is_slow_to_prepare(const tw_call *call) {
+    const cJSON *values = tw_member(call->params, "set");
+    return !call->shot.source || !call->shot.width || tw_member(call->params, "source") ||
+           tw_member(call->params, "preset") || (values && tw_values_name_files(call->engine, values));
+}
+
 bool tw_call_take_subject(tw_call *call, tw_error *error) {
-    (void)error;
     if (!is_exact(call)) {
         call->subject.settle =
             call->for_agent || tw_flag_in(call->params, "settle", tw_engine_status(call->engine).paused);
@@ -139,11 +145,12 @@ bool tw_call_take_subject(tw_call *call, tw_error *error) {
     call->subject.shot = &call->shot;
     double renders = tw_number_in(call->params, "warmup", 0) + tw_number_in(call->params, "samples", 0);
     if (call->lane != TW_LANE_LONG) call->lane = renders > QUICK_RENDERS ? TW_LANE_LONG : TW_LANE_ASIDE;
-    return true;
+    return is_slow_to_prepare(call) || tw_call_prepare_subject(call, error);
 }
 
 bool tw_call_prepare_subject(tw_call *call, tw_error *error) {
-    if (!call->subject.shot) return true;
+    if (!call->subject.shot || call->prepared) return true;
+    call->prepared = true;
     if (!tw_shot_complete(call->engine, &call->shot, &call->task, error)) return false;
     call->shot.frame = 0; /* an exact picture never depends on when it was asked for */
     return tw_call_adjust_shot(call, call->params, &call->shot, error);
