@@ -34,3 +34,4 @@ endforeach()
 
 add_subdirectory(bench)
 add_subdirectory(hosts)
+add_subdirectory(fuzz)

@@ -1,0 +1,18 @@
+# Each fuzz_NAME.c is a libFuzzer target, which scripts/fuzz builds and runs. Other builds only compile them.
+file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
+add_library(fuzz_support OBJECT peer.c)
+tw_configure(fuzz_support)
+add_custom_target(fuzzers)
+
+foreach(source ${targets})
+  get_filename_component(name ${source} NAME_WE)
+  if(TONEWIRE_SANITIZE MATCHES "fuzzer")
+    add_executable(${name} ${source} $<TARGET_OBJECTS:fuzz_support>)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT ${source})
+  endif()
+  tw_configure(${name})
+  target_link_libraries(${name} PRIVATE tonewire_static)
+  add_dependencies(fuzzers ${name})
+endforeach()
