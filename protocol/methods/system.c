@@ -58,6 +58,7 @@ static bool describe(tw_call *call, tw_error *error) {
     cJSON_AddStringToObject(info, "capture_dir", tw_folders_captures(call->protocol->folders));
     add_limits(cJSON_AddObjectToObject(info, "limits"), call, device);
     cJSON_AddItemToObject(info, "warnings", tw_engine_warnings(call->engine));
+    cJSON_AddItemToObject(info, "pass_errors", tw_engine_pass_errors(call->engine));
     return true;
 }
 
@@ -90,7 +91,8 @@ const tw_method tw_system_methods[] = {
          TW_NEED("clients", NULL, TW_INTEGER),
          TW_NEED("roots", "The folders that clients may read.", TW_ARRAY(TW_STRING)),
          TW_NEED("capture_dir", "The folder that they may write in.", TW_STRING),
-         TW_NEED("limits", NULL, TW_MAP(TW_INTEGER)), TW_NEED("warnings", NULL, TW_ARRAY(TW_STRING))),
+         TW_NEED("limits", NULL, TW_MAP(TW_INTEGER)), TW_NEED("warnings", NULL, TW_ARRAY(TW_STRING)),
+         TW_NEED("pass_errors", "Why the user's passes do not compile now.", TW_ARRAY(TW_STRING))),
      .flags = TW_AWAITS_DEVICE, .start = describe},
     {"session.identify", "Names this connection, so that events can say who changed what.",
      "Over POST it holds for the rest of the batch.",

@@ -35,14 +35,21 @@ test('in 100 rounds of set-then-capture none is stale', async () => {
 test('an exact capture is the same twice, by GET and from the command line, and leaves the loop alone', async (t) => {
   const scene = checked(await startDaemon(['courtyard', '--size', '64x36']));
   t.after(() => scene.stop());
-  const options = { frame: 30, warmup: 3, size: '80x45', set: { 'exposure.ev': 0.5, 'grade.gain': [1, 0.9, 1] } };
+  const options = {
+    frame: 30,
+    warmup: 3,
+    size: '80x45',
+    set: { 'exposure.ev': 0.5, 'grade.gain': [1, 0.9, 1] },
+  };
   const before = await scene.call('params.get');
   const first = await scene.call('frame.capture', options);
   assert.deepEqual([first.frame, first.width, first.height], [30, 80, 45]);
   assert.equal((await scene.call('frame.capture', options)).data, first.data);
   assert.deepEqual(await scene.call('params.get'), before);
 
-  const got = await scene.request('/capture.png?frame=30&warmup=3&size=80x45&set=exposure.ev=0.5&set=grade.gain=1,0.9,1');
+  const got = await scene.request(
+    '/capture.png?frame=30&warmup=3&size=80x45&set=exposure.ev=0.5&set=grade.gain=1,0.9,1',
+  );
   assert.equal(got.body.toString('base64'), first.data);
   assert.deepEqual([got.headers['content-type'], got.headers['tonewire-frame']], ['image/png', '30']);
   const words = 'capture courtyard -o cli.png --frame 30 --warmup 3 --size 80x45 --set exposure.ev=0.5';
@@ -63,7 +70,10 @@ test('formats, regions, sizes, targets and binary delivery', async () => {
   assert.deepEqual(part.pixels, whole.pixels.subarray(start, start + 3 * whole.channels));
   assert.equal((await capture({ max_size: 32 })).height, 18);
   assert.equal((await bytes({ format: 'jpeg' })).readUInt16BE(), 0xffd8);
-  assert.ok((await bytes({ format: 'jpeg', quality: 10 })).length < (await bytes({ format: 'jpeg', quality: 99 })).length);
+  assert.ok(
+    (await bytes({ format: 'jpeg', quality: 10 })).length <
+      (await bytes({ format: 'jpeg', quality: 99 })).length,
+  );
   assert.equal((await bytes({ format: 'exr', target: 'hdr' })).readUInt32LE(), 20000630);
   assert.notDeepEqual(readPng(await bytes({ overlay: 'exposure' })).pixels, whole.pixels);
   for (const { name, width } of (await client.call('frame.targets')).targets)
@@ -103,7 +113,10 @@ test('GET /capture takes the same options, and refuses by name', async () => {
 
 test('captures are written only inside the capture folder, and replace only on request', async () => {
   const written = await capture({ path: 'a b/é.JPG' });
-  assert.deepEqual([written.path, written.format, written.data], [path.join(captures, 'a b/é.JPG'), 'jpeg', undefined]);
+  assert.deepEqual(
+    [written.path, written.format, written.data],
+    [path.join(captures, 'a b/é.JPG'), 'jpeg', undefined],
+  );
   assert.equal(fs.statSync(written.path).size, written.bytes);
   await refused(capture({ path: written.path }), 'conflict', /overwrite/);
   await capture({ path: written.path, overwrite: true });
@@ -113,11 +126,21 @@ test('captures are written only inside the capture folder, and replace only on r
   fs.symlinkSync(outside, path.join(captures, 'folder'));
   fs.symlinkSync(path.join(outside, 'kept.png'), path.join(captures, 'link.png'));
   fs.symlinkSync(path.join(outside, 'new.png'), path.join(captures, 'dangling.png'));
-  const escapes = ['../x.png', 'new/../../x.png', `${outside}/x.png`, 'folder/deep/x.png', 'link.png', 'dangling.png'];
+  const escapes = [
+    '../x.png',
+    'new/../../x.png',
+    `${outside}/x.png`,
+    'folder/deep/x.png',
+    'link.png',
+    'dangling.png',
+  ];
   for (const each of escapes) await refused(capture({ path: each, overwrite: true }), 'denied');
   await refused(capture({ path: 'script.sh' }), 'invalid', /\.png/);
   await refused(capture({ path: 'a.png', format: 'exr' }), 'invalid', /format/);
-  assert.deepEqual([fs.readdirSync(outside), fs.readFileSync(path.join(outside, 'kept.png'), 'utf8')], [['kept.png'], 'kept']);
+  assert.deepEqual(
+    [fs.readdirSync(outside), fs.readFileSync(path.join(outside, 'kept.png'), 'utf8')],
+    [['kept.png'], 'kept'],
+  );
 });
 
 test('statistics and probes describe the real pixels', async () => {
@@ -126,16 +149,25 @@ test('statistics and probes describe the real pixels', async () => {
   const green = pixels.filter((_, i) => i % channels === 1).reduce((sum, value) => sum + value, 0);
   assert.ok(Math.abs(stats.mean_rgb[1] - green / stats.pixels / 255) < 0.002);
   for (const histogram of [stats.histogram, ...stats.histogram_rgb])
-    assert.equal(histogram.reduce((sum, count) => sum + count), 96 * 54);
+    assert.equal(
+      histogram.reduce((sum, count) => sum + count),
+      96 * 54,
+    );
   assert.equal(readPng(stats.scopes).width, 896);
   assert.equal((await client.call('frame.stats', { target: 'hdr', region: [0, 0, 4, 5] })).pixels, 20);
   assert.deepEqual((await capture({ stats: true })).stats.luma, stats.luma);
 
   const { values } = await client.call('frame.probe', { x: 50, y: 30 });
   assert.equal(Math.round(values.final[1] * 255), pixels[(30 * width + 50) * channels + 1]);
-  assert.deepEqual((await client.call('frame.probe', { x: 50, y: 30, target: 'hdr' })).values, { hdr: values.hdr });
+  assert.deepEqual((await client.call('frame.probe', { x: 50, y: 30, target: 'hdr' })).values, {
+    hdr: values.hdr,
+  });
   await refused(client.call('frame.probe', { x: 96, y: 0 }), 'invalid');
-  await refused(client.call('frame.probe', { x: 0, y: 0, target: 'fnal' }), 'invalid', /did you mean "final"/);
+  await refused(
+    client.call('frame.probe', { x: 0, y: 0, target: 'fnal' }),
+    'invalid',
+    /did you mean "final"/,
+  );
 });
 
 test('frame.compare takes files and values on either side', async () => {
@@ -145,7 +177,11 @@ test('frame.compare takes files and values on either side', async () => {
   const live = await client.call('frame.compare', { a: { file } });
   assert.ok(live.flip_mean > 0.05 && live.worst.flip_mean >= live.flip_mean);
   assert.equal(readPng(live.data).width, 64);
-  const rendered = await client.call('frame.compare', { a: { set: { 'exposure.ev': 1 } }, b: {}, size: [64, 36] });
+  const rendered = await client.call('frame.compare', {
+    a: { set: { 'exposure.ev': 1 } },
+    b: {},
+    size: [64, 36],
+  });
   assert.equal(rendered.flip_mean, live.flip_mean);
   const part = await client.call('frame.compare', { a: file, region: [40, 10, 20, 20] });
   assert.ok(part.width === 20 && part.worst.region[0] >= 40);
@@ -163,7 +199,11 @@ test('sweeps and tuning are made aside, and oversized ones are refused', async (
   const many = Array.from({ length: 101 }, (_, i) => i / 100);
   await refused(client.call('frame.sweep', { values: { 'exposure.ev': many } }), 'limit', /100/);
 
-  const search = { parameters: { 'exposure.ev': [-4, 4] }, objective: { type: 'stats', goals: { 'luma.median': 0.3 } }, budget: 30 };
+  const search = {
+    parameters: { 'exposure.ev': [-4, 4] },
+    objective: { type: 'stats', goals: { 'luma.median': 0.3 } },
+    budget: 30,
+  };
   const tuned = await client.call('tune.run', search);
   assert.equal((await client.call('params.get')).values['exposure.ev'], 0);
   assert.deepEqual((await client.call('tune.run', { ...search, apply: true })).values, tuned.values);

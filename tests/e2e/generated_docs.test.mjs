@@ -24,7 +24,8 @@ function typeOf(schema) {
   if (schema.anyOf) return schema.anyOf.map(typeOf).join(' or ');
   if (schema.enum) return schema.enum.map(code).join(', ');
   if (schema.items) {
-    const length = schema.minItems && schema.minItems === schema.maxItems ? `${schema.minItems} × ` : 'array of ';
+    const length =
+      schema.minItems && schema.minItems === schema.maxItems ? `${schema.minItems} × ` : 'array of ';
     return length + typeOf(schema.items);
   }
   if (schema.properties) return `{${Object.keys(schema.properties).map(code).join(', ')}}`;
@@ -68,7 +69,8 @@ function section(method) {
 }
 
 function namedType([name, schema]) {
-  if (name === 'Values') return ['### Values', 'An object of [parameter](parameters.md) names and their values.'];
+  if (name === 'Values')
+    return ['### Values', 'An object of [parameter](parameters.md) names and their values.'];
   return [`### ${name}`, fieldTable('field', fieldsOf(schema)) || typeOf(schema)];
 }
 
@@ -111,7 +113,10 @@ function parametersPage() {
       'which `params.list` shows.',
     groups.map((group) => [
       `## ${group}`,
-      table(['name', 'default', 'range', 'stage', ''], params.filter((each) => each.group === group).map(row)),
+      table(
+        ['name', 'default', 'range', 'stage', ''],
+        params.filter((each) => each.group === group).map(row),
+      ),
     ]),
   ]);
 }

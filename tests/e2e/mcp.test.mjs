@@ -12,7 +12,15 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import { readPng } from './support/checked.mjs';
 import { binary, chart, repository, Sandbox, startDaemon, until } from './support/daemon.mjs';
 
-const daemon = await startDaemon(['chart', '--size', '64x36', '--set', 'taa.jitter_samples=2', '--set', 'taa.blend=0.7']);
+const daemon = await startDaemon([
+  'chart',
+  '--size',
+  '64x36',
+  '--set',
+  'taa.jitter_samples=2',
+  '--set',
+  'taa.blend=0.7',
+]);
 const watcher = await daemon.connect();
 await watcher.call('events.subscribe', { topics: ['params', 'activity', 'progress'] });
 after(() => daemon.stop());
@@ -51,19 +59,28 @@ function findings(result) {
 const request = (id, method, params) => JSON.stringify({ jsonrpc: '2.0', id, method, params });
 const endless = { samples: 4096, size: '640x360' };
 
-for (const [version, transport] of Object.keys(eras).flatMap((era) => [[era, 'http'], [era, 'stdio']])) {
+for (const [version, transport] of Object.keys(eras).flatMap((era) => [
+  [era, 'http'],
+  [era, 'stdio'],
+])) {
   test(`${version} over ${transport}: tools, pictures, errors, progress and cancellation`, async (t) => {
     await daemon.call('params.reset', { names: ['exposure'] });
     watcher.notifications.length = 0;
     const client = await connect(t, version, transport);
     assert.match(client.getInstructions(), /set_params/);
     const { tools } = await client.listTools();
-    assert.ok(tools.length <= 16 && JSON.stringify({ tools }).length <= 16000, `${JSON.stringify({ tools }).length}`);
+    assert.ok(
+      tools.length <= 16 && JSON.stringify({ tools }).length <= 16000,
+      `${JSON.stringify({ tools }).length}`,
+    );
     const hint = (name) => tools.find((tool) => tool.name === name).annotations.readOnlyHint;
     assert.deepEqual([hint('capture'), hint('set_params'), hint('tune')], [true, false, false]);
 
     const { revision } = findings(await client.use('set_params', { values: { 'exposure.ev': 1 } }));
-    assert.match((await watcher.notification('event.params', (event) => event.revision === revision)).author, /^agent-x/);
+    assert.match(
+      (await watcher.notification('event.params', (event) => event.revision === revision)).author,
+      /^agent-x/,
+    );
     const picture = await client.use('capture', {});
     assert.deepEqual([picture.content[0].mimeType, picture.structuredContent], ['image/png', undefined]);
     assert.equal(readPng(picture.content[0].data).width, 64);
@@ -101,10 +118,17 @@ test('every tool answers', async (t) => {
     compare: { a: { 'exposure.ev': -1 } },
     sweep: { values: { 'exposure.ev': [0, 1] } },
     measure_quality: { frames: 2, samples: 2 },
-    tune: { parameters: { 'exposure.ev': null }, objective: { type: 'stats', goals: { 'luma.mean': 0.4 } }, budget: 4 },
+    tune: {
+      parameters: { 'exposure.ev': null },
+      objective: { type: 'stats', goals: { 'luma.mean': 0.4 } },
+      budget: 4,
+    },
     get_timing: {},
   };
-  assert.deepEqual((await client.listTools()).tools.map(({ name }) => name), Object.keys(uses));
+  assert.deepEqual(
+    (await client.listTools()).tools.map(({ name }) => name),
+    Object.keys(uses),
+  );
   for (const [name, args] of Object.entries(uses)) {
     const result = await client.use(name, args);
     assert.ok(JSON.stringify(findings(result)).length < 4000, name);
@@ -127,7 +151,10 @@ test('--read-only hides and refuses what changes state, even on a daemon that al
   const client = await connect(t, '2025-11-25', 'stdio', { args: ['--read-only'] });
   const { tools } = await client.listTools();
   assert.ok(tools.length > 5 && tools.every(({ annotations }) => annotations.readOnlyHint));
-  assert.match((await client.use('set_params', { values: { 'exposure.ev': 3 } })).content[0].text, /read-only/);
+  assert.match(
+    (await client.use('set_params', { values: { 'exposure.ev': 3 } })).content[0].text,
+    /read-only/,
+  );
   assert.ok((await client.use('capture', { path: 'a.png' })).isError);
 });
 
@@ -141,7 +168,10 @@ test('stdout has only protocol, and a pipe is answered to its end', async () => 
     request(2, 'tools/call', { name: 'capture' }),
   ];
   const { status, stdout } = await new Sandbox().run(['mcp', chart], { input: lines.join('\n') });
-  const answers = stdout.trimEnd().split('\n').map((line) => JSON.parse(line));
+  const answers = stdout
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
   assert.deepEqual([status, answers.length], [0, 4]);
   assert.equal(answers.find(({ id }) => id === 1).result.protocolVersion, '2025-11-25');
   assert.equal(answers.find(({ id }) => id === 2).result.content[0].type, 'image');
@@ -149,8 +179,16 @@ test('stdout has only protocol, and a pipe is answered to its end', async () => 
 
 test('long work ends with the input, and a daemon that ends takes its bridge along', async () => {
   const other = await startDaemon(['chart', '--size', '64x36']);
-  const search = request(1, 'tools/call', { name: 'measure_quality', arguments: { frames: 120, samples: 1024 } });
-  assert.deepEqual(await other.run(['mcp'], { input: search }), { status: 0, signal: null, stdout: '', stderr: '' });
+  const search = request(1, 'tools/call', {
+    name: 'measure_quality',
+    arguments: { frames: 120, samples: 1024 },
+  });
+  assert.deepEqual(await other.run(['mcp'], { input: search }), {
+    status: 0,
+    signal: null,
+    stdout: '',
+    stderr: '',
+  });
   const bridge = other.sandbox.spawn(['mcp']);
   bridge.stdin.write(`${request(1, 'ping')}\n`);
   await until(() => bridge.out);
@@ -170,27 +208,56 @@ test('stateless requests over HTTP are held to their headers', async () => {
   };
   const params = { name: 'get_timing' };
   assert.deepEqual(await ask('server/discover'), [200, 'complete']);
-  assert.deepEqual(await ask('tools/call', { params, headers: { 'mcp-name': `=?base64?${btoa('get_timing')}?=` } }), [200, 'complete']);
+  assert.deepEqual(
+    await ask('tools/call', { params, headers: { 'mcp-name': `=?base64?${btoa('get_timing')}?=` } }),
+    [200, 'complete'],
+  );
   assert.deepEqual(await ask('tools/call', { params }), [400, -32020]);
   assert.deepEqual(await ask('tools/list', { headers: { 'mcp-method': 'tools/call' } }), [400, -32020]);
-  assert.deepEqual(await ask('tools/list', { headers: { 'mcp-protocol-version': '2025-11-25' } }), [400, -32020]);
+  assert.deepEqual(
+    await ask('tools/list', { headers: { 'mcp-protocol-version': '2025-11-25' } }),
+    [400, -32020],
+  );
   assert.deepEqual(await ask('tools/list', { version: '2099-01-01' }), [400, -32022]);
-  assert.deepEqual(await ask('tools/list', { meta: { 'io.modelcontextprotocol/clientCapabilities': undefined } }), [400, -32602]);
+  assert.deepEqual(
+    await ask('tools/list', { meta: { 'io.modelcontextprotocol/clientCapabilities': undefined } }),
+    [400, -32602],
+  );
   assert.deepEqual(await ask('ping'), [404, -32601]);
-  assert.equal((await daemon.request('/mcp', { body: request(undefined, 'notifications/initialized') })).status, 202);
+  assert.equal(
+    (await daemon.request('/mcp', { body: request(undefined, 'notifications/initialized') })).status,
+    202,
+  );
   assert.equal((await daemon.request('/mcp', { body: '{' })).status, 400);
   assert.equal((await daemon.request('/mcp')).status, 405);
 });
 
 // The others need the suite's own test tools, or capabilities that Tonewire does not declare.
-const scenarios = ['server-initialize', 'ping', 'tools-list', 'server-sse-multiple-streams', 'dns-rebinding-protection'];
+const scenarios = [
+  'server-initialize',
+  'ping',
+  'tools-list',
+  'server-sse-multiple-streams',
+  'dns-rebinding-protection',
+];
 
 for (const scenario of scenarios) {
   test(`conformance: ${scenario}`, async () => {
     const shim = path.join(repository, 'tests/e2e/support/node18.mjs');
     const suite = path.join(repository, 'node_modules/@modelcontextprotocol/conformance/dist/index.js');
     const url = `${daemon.url}/mcp?token=${daemon.token}`;
-    const args = ['--import', shim, '--experimental-loader', shim, suite, 'server', '--url', url, '--scenario', scenario];
+    const args = [
+      '--import',
+      shim,
+      '--experimental-loader',
+      shim,
+      suite,
+      'server',
+      '--url',
+      url,
+      '--scenario',
+      scenario,
+    ];
     const { status, stdout, stderr } = await daemon.run(args, { program: process.execPath });
     assert.equal(status, 0, stdout + stderr.slice(-2000));
     assert.match(stdout, /Passed: ([1-9]\d*)\/\1, 0 failed/);

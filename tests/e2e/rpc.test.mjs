@@ -9,12 +9,15 @@ import WebSocket from 'ws';
 import { checked, openrpc, refused } from './support/checked.mjs';
 import { chart, startDaemon, until } from './support/daemon.mjs';
 
-const daemon = checked(await startDaemon(['chart', '--size', '64x36', '--paused', '--root', path.dirname(chart)]));
+const daemon = checked(
+  await startDaemon(['chart', '--size', '64x36', '--paused', '--root', path.dirname(chart)]),
+);
 const client = checked(await daemon.connect());
 after(() => daemon.stop());
 beforeEach(() => client.call('params.reset'));
 
-const post = (body) => daemon.request('/rpc', { body: typeof body === 'string' ? body : JSON.stringify(body) });
+const post = (body) =>
+  daemon.request('/rpc', { body: typeof body === 'string' ? body : JSON.stringify(body) });
 const request = (id, method, params) => ({ jsonrpc: '2.0', id, method, params });
 const set = (values, more) => client.call('params.set', { values, ...more });
 const get = async (name) => (await client.call('params.get', { names: [name] })).values[name];
@@ -33,18 +36,37 @@ test('curl and the json-rpc-2.0 package are served', async () => {
   assert.equal((await theirs.request('params.get')).values['exposure.ev'], 1.25);
   await assert.rejects(theirs.request('params.sett'), { code: -32601, message: /did you mean "params.set"/ });
   const batch = await theirs.requestAdvanced([request(1, 'loop.status'), request(2, 'params.undo')]);
-  assert.deepEqual(batch.map(({ id, error }) => [id, error]), [[1, undefined], [2, undefined]]);
+  assert.deepEqual(
+    batch.map(({ id, error }) => [id, error]),
+    [
+      [1, undefined],
+      [2, undefined],
+    ],
+  );
   socket.close();
 });
 
 test('an id comes back as it was spelled', async () => {
-  const ids = ['0', '-1', '1.50', '1e3', '9007199254740993', '123456789012345678901234567890', 'null', '""', '"a\\",}\\u00e9"'];
+  const ids = [
+    '0',
+    '-1',
+    '1.50',
+    '1e3',
+    '9007199254740993',
+    '123456789012345678901234567890',
+    'null',
+    '""',
+    '"a\\",}\\u00e9"',
+  ];
   for (const id of ids) {
     const body = `{"params": {"names": ["taa"]}, "method": "params.get", "id" :\n ${id} , "jsonrpc": "2.0"}`;
     assert.ok((await post(body)).text.startsWith(`{"jsonrpc":"2.0","id":${id},"result":`), id);
   }
   const { text } = await post(` [[1, {"id": 2}], ${ids.map((id) => `{"id":${id}}`)}]`);
-  assert.deepEqual([...text.matchAll(/"2.0","id":(.*?),"error"/g)].map((match) => match[1]), ['null', ...ids]);
+  assert.deepEqual(
+    [...text.matchAll(/"2.0","id":(.*?),"error"/g)].map((match) => match[1]),
+    ['null', ...ids],
+  );
 });
 
 test('malformed messages get the codes of the specification', async () => {
@@ -109,8 +131,16 @@ test('every method refuses unknown fields, wrong types and values out of range, 
   }
   assert.equal((await client.call('loop.status')).revision, revision);
   await refused(client.call('frame.capture', { fromat: 'png' }), 'invalid', /did you mean "format"/);
-  await refused(client.call('frame.capture', { format: 'jpg' }), 'invalid', /png, jpeg, exr.*did you mean "jpeg"/);
-  await refused(client.call('frame.capture', { camera: { up: [0, 'a', 0] } }), 'invalid', /^camera\.up\[1\] must/);
+  await refused(
+    client.call('frame.capture', { format: 'jpg' }),
+    'invalid',
+    /png, jpeg, exr.*did you mean "jpeg"/,
+  );
+  await refused(
+    client.call('frame.capture', { camera: { up: [0, 'a', 0] } }),
+    'invalid',
+    /^camera\.up\[1\] must/,
+  );
 });
 
 test('a set is all or nothing, and a refusal says which value and why', async () => {
@@ -121,7 +151,10 @@ test('a set is all or nothing, and a refusal says which value and why', async ()
   await refused(set({ 'exposure.ev': 1, 'lut.file': 'missing.cube' }), 'not_found', /missing\.cube/);
   await refused(set({ 'exposure.ev': 1 }, { if_revision: revision + 1 }), 'conflict');
   await refused(set({ [`x${'é'.repeat(400)}`]: 1 }), 'invalid');
-  assert.deepEqual(await client.call('params.get', { names: ['exposure.ev'] }), { revision, values: { 'exposure.ev': 0 } });
+  assert.deepEqual(await client.call('params.get', { names: ['exposure.ev'] }), {
+    revision,
+    values: { 'exposure.ev': 0 },
+  });
   assert.equal((await set({ 'exposure.ev': 0.1 }, { if_revision: revision })).revision, revision + 1);
   assert.equal(await get('exposure.ev'), 0.1);
 });
@@ -129,9 +162,15 @@ test('a set is all or nothing, and a refusal says which value and why', async ()
 test('params.list describes each control, and names may be groups', async () => {
   const { params } = await client.call('params.list');
   const row = (name) => params.find((each) => each.name === name);
-  assert.deepEqual([row('bloom.enabled').bypass, row('taa.mode').bypass, row('taa.blend').bypass], [false, 'off', undefined]);
+  assert.deepEqual(
+    [row('bloom.enabled').bypass, row('taa.mode').bypass, row('taa.blend').bypass],
+    [false, 'off', undefined],
+  );
   assert.deepEqual(row('render.msaa').choices, [1, 2, 4, 8]);
-  assert.deepEqual([row('taa.blend').min, row('taa.blend').group, row('taa.blend').stage], [0.01, 'taa', 'taa']);
+  assert.deepEqual(
+    [row('taa.blend').min, row('taa.blend').group, row('taa.blend').stage],
+    [0.01, 'taa', 'taa'],
+  );
   await set({ 'lut.strength': 0.5, 'exposure.ev': 1 });
   await client.call('params.reset', { names: ['lut'] });
   const { values } = await client.call('params.get', { names: ['lut', 'exposure.ev'] });
@@ -140,7 +179,14 @@ test('params.list describes each control, and names may be groups', async () => 
 });
 
 test('a drag is one undo step, and history is shared', async () => {
-  for (const [ev, gesture] of [[1, 1], [2, 1], [3, 1], [4, 2], [5, 2]]) await set({ 'exposure.ev': ev }, { gesture });
+  for (const [ev, gesture] of [
+    [1, 1],
+    [2, 1],
+    [3, 1],
+    [4, 2],
+    [5, 2],
+  ])
+    await set({ 'exposure.ev': ev }, { gesture });
   const seen = [];
   for (const method of ['params.undo', 'params.undo', 'params.redo']) {
     await daemon.call(method);
@@ -154,7 +200,9 @@ test('presets are saved, listed, loaded by name or inline, and deleted', async (
   await client.call('presets.save', { name: 'mine' });
   await refused(client.call('presets.save', { name: 'mine' }), 'conflict');
   await refused(client.call('presets.save', { name: '../mine' }), 'invalid');
-  assert.ok((await client.call('presets.list')).presets.some(({ name, builtin }) => name === 'mine' && !builtin));
+  assert.ok(
+    (await client.call('presets.list')).presets.some(({ name, builtin }) => name === 'mine' && !builtin),
+  );
   await client.call('presets.load', { preset: { tonewire_preset: 1, params: { 'exposure.ev': 1.5 } } });
   assert.deepEqual([await get('exposure.ev'), await get('grade.contrast')], [1.5, 1]);
   await client.call('presets.load', { name: 'mine' });
@@ -178,7 +226,10 @@ test('the loop, the size, the camera and the source are steered', async () => {
   assert.notDeepEqual(moved.position, before.position);
   assert.deepEqual((await client.call('camera.set', { name: before.name })).position, before.position);
 
-  await refused(client.call('scene.load', { source: path.join(path.dirname(chart), 'missing.glb') }), 'not_found');
+  await refused(
+    client.call('scene.load', { source: path.join(path.dirname(chart), 'missing.glb') }),
+    'not_found',
+  );
   assert.equal((await client.call('scene.list')).current.name, 'chart');
   assert.equal((await client.call('scene.load', { source: chart })).current.kind, 'picture');
   await refused(client.call('camera.get'), 'unsupported', /no camera/);
@@ -191,10 +242,12 @@ test('timings come as a table, a trace and metrics', async () => {
   assert.ok(passes.find(({ name }) => name === 'bloom').gpu_ms.max > 0);
   const { traceEvents } = await client.call('timing.trace');
   assert.ok(traceEvents.some(({ name }) => name === 'bloom'));
-  for (const [i, event] of traceEvents.slice(1).entries()) assert.ok(event.ts > traceEvents[i].ts + traceEvents[i].dur - 0.01);
+  for (const [i, event] of traceEvents.slice(1).entries())
+    assert.ok(event.ts > traceEvents[i].ts + traceEvents[i].dur - 0.01);
   const { text } = await daemon.request('/metrics');
   assert.match(text, /^tonewire_pass_seconds\{pass="bloom",statistic="p95"\} [\d.e-]+$/m);
-  for (const line of text.trimEnd().split('\n')) assert.match(line, /^(# (HELP|TYPE) \w+ .+|\w+(\{.+\})? [\d.e+-]+)$/);
+  for (const line of text.trimEnd().split('\n'))
+    assert.match(line, /^(# (HELP|TYPE) \w+ .+|\w+(\{.+\})? [\d.e+-]+)$/);
 });
 
 test('a slow change holds back what follows, and an exact request keeps its place', async () => {
@@ -216,13 +269,17 @@ test('a slow change holds back what follows, and an exact request keeps its plac
 test('long work reports progress, keeps nobody waiting, and can be cancelled', async () => {
   const other = checked(await daemon.connect());
   await other.call('events.subscribe', { topics: ['progress'] });
-  for (const id of ['one', 'two', 'queued']) other.socket.send(JSON.stringify(request(id, 'frame.stats', endless)));
+  for (const id of ['one', 'two', 'queued'])
+    other.socket.send(JSON.stringify(request(id, 'frame.stats', endless)));
   await other.notification('event.progress', ({ id, total }) => id === 'one' && total >= 4096);
   await other.call('params.set', { values: { 'exposure.ev': 1 } });
   assert.equal((await other.call('frame.stats', { frame: 0 })).exposure, 2);
   for (const id of ['queued', 'one', 'two']) {
     assert.deepEqual(await other.call('request.cancel', { id }), { found: true });
-    assert.equal((await until(() => other.notifications.find((each) => each.id === id))).error.data.id, 'cancelled');
+    assert.equal(
+      (await until(() => other.notifications.find((each) => each.id === id))).error.data.id,
+      'cancelled',
+    );
   }
   assert.deepEqual(await other.call('request.cancel', { id: 'one' }), { found: false });
   await other.close();
@@ -246,7 +303,10 @@ test('past the queue limit requests are refused, and each is answered once', asy
   await refused(other.call('loop.status'), 'busy', /4096 requests/);
   await other.call('request.cancel', { id: 'step' });
   assert.equal((await Promise.all(calls)).length, limits.waiting_requests);
-  assert.deepEqual(other.notifications.map(({ id }) => id), ['step']);
+  assert.deepEqual(
+    other.notifications.map(({ id }) => id),
+    ['step'],
+  );
   await other.close();
 });
 

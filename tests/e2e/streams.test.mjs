@@ -12,7 +12,8 @@ after(() => daemon.stop());
 beforeEach(() => daemon.call('params.reset'));
 
 const set = async (values) => (await daemon.call('params.set', { values })).revision;
-const metric = async (name) => Number((await daemon.request('/metrics')).text.match(new RegExp(`^tonewire_${name} (.+)$`, 'm'))[1]);
+const metric = async (name) =>
+  Number((await daemon.request('/metrics')).text.match(new RegExp(`^tonewire_${name} (.+)$`, 'm'))[1]);
 
 async function watch(t, options, server = daemon) {
   const client = checked(await server.connect());
@@ -25,7 +26,10 @@ async function watch(t, options, server = daemon) {
 test('the current picture comes at once, then a lossless one, then nothing', async (t) => {
   const { client, stream, next, ack } = await watch(t);
   const first = await next();
-  assert.deepEqual([first.stream, first.sequence, first.format, first.bytes], [stream, 1, 'jpeg', first.file.length]);
+  assert.deepEqual(
+    [first.stream, first.sequence, first.format, first.bytes],
+    [stream, 1, 'jpeg', first.file.length],
+  );
   await ack();
   const rested = await next();
   assert.deepEqual([rested.sequence, rested.format, rested.converged], [2, 'png', true]);
@@ -60,17 +64,28 @@ test('a slow viewer gets the newest picture, and slows nobody else', async (t) =
 });
 
 test('viewers of one stream share each encode', async (t) => {
-  const viewers = await Promise.all(Array.from({ length: 8 }, () => watch(t, { lossless: false, max_size: 48 })));
+  const viewers = await Promise.all(
+    Array.from({ length: 8 }, () => watch(t, { lossless: false, max_size: 48 })),
+  );
   for (const { next, ack } of viewers) await next().then(ack);
   const before = await metric('stream_encodes_total');
   await set({ 'exposure.ev': 1 });
   const pictures = await Promise.all(viewers.map(({ next }) => next()));
   assert.equal((await metric('stream_encodes_total')) - before, 1);
-  for (const { file, width, source_width } of pictures) assert.deepEqual([file, width, source_width], [pictures[0].file, 48, 96]);
+  for (const { file, width, source_width } of pictures)
+    assert.deepEqual([file, width, source_width], [pictures[0].file, 48, 96]);
 });
 
 test('a moving scene streams in order, within the window, and rests when paused', async (t) => {
-  const scene = await startDaemon(['roads', '--size', '48x27', '--set', 'taa.blend=0.6', '--set', 'taa.jitter_samples=2']);
+  const scene = await startDaemon([
+    'roads',
+    '--size',
+    '48x27',
+    '--set',
+    'taa.blend=0.6',
+    '--set',
+    'taa.jitter_samples=2',
+  ]);
   t.after(() => scene.stop());
   const { client, next, ack } = await watch(t, { window: 2 }, scene);
   let last = await next().then(next);
@@ -124,7 +139,9 @@ test('/stream.mjpeg sends a part for each change', async () => {
   await set({ 'exposure.ev': 1 });
   await until(() => parts().length === 2);
   for (const part of parts()) {
-    const [, length, file] = part.match(/^Content-Type: image\/jpeg\r\nContent-Length: (\d+)\r\n\r\n(\xff\xd8.*)\r\n$/s);
+    const [, length, file] = part.match(
+      /^Content-Type: image\/jpeg\r\nContent-Length: (\d+)\r\n\r\n(\xff\xd8.*)\r\n$/s,
+    );
     assert.equal(file.length, Number(length));
   }
   request.destroy();

@@ -11,7 +11,8 @@ static tw_settings *read_preset(const char *text, size_t size, tw_error *error) 
     static tw_roots *roots;
     if (!roots) roots = tw_roots_create((const char *[]){"."}, 1, NULL);
     cJSON *json = tw_json_parse(text, size, error);
-    tw_settings *look = json ? tw_preset_parse(fuzz_engine(), json, &(tw_origin){.roots = roots}, error) : NULL;
+    tw_settings *look =
+        json ? tw_preset_parse(fuzz_engine(), json, &(tw_origin){.roots = roots}, error) : NULL;
     cJSON_Delete(json);
     return look;
 }

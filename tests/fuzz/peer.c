@@ -9,7 +9,8 @@
 tw_engine *fuzz_engine(void) {
     static tw_engine *engine;
     if (engine) return engine;
-    engine = tw_engine_create(&(tw_engine_desc){.width = 64, .height = 36, .preset_dir = "presets", .cache_dir = ""}, NULL);
+    engine = tw_engine_create(
+        &(tw_engine_desc){.width = 64, .height = 36, .preset_dir = "presets", .cache_dir = ""}, NULL);
     assert(engine);
     tw_engine_refuse_requests(engine);
     return engine;

@@ -1,4 +1,5 @@
-/* A client of a real protocol and engine, in the working folder. There is no OpenGL: what would render fails. */
+/* A client of a real protocol and engine, in the working folder. There is no OpenGL: what would render fails.
+ */
 #pragma once
 
 #include "protocol/protocol.h"

@@ -24,7 +24,8 @@ function schemaOf(name) {
 
 /** Throws unless `value` is what the document says that this method returns, or this notification carries. */
 export function conform(name, value) {
-  if (!validators.has(name)) validators.set(name, ajv.compile({ ...schemaOf(name), components: openrpc.components }));
+  if (!validators.has(name))
+    validators.set(name, ajv.compile({ ...schemaOf(name), components: openrpc.components }));
   const validate = validators.get(name);
   assert.ok(validate(value), `${name}: ${ajv.errorsText(validate.errors)}`);
   return value;
