@@ -134,8 +134,7 @@ static bool open_frame_data(tw_post *post, tw_readbacks *pool, const tw_view *pi
     if (picture->info.width != scene->color.width || picture->info.height != scene->color.height) return true;
     if (scene->depth.id && !tw_view_open(post, pool, "depth", picture->region, &jobs[0].view, error))
         return false;
-    if (!tw_view_object_motion(post, pool, &jobs[1].view, error)) return false;
-    jobs[1].view.region = picture->region;
+    if (!tw_view_object_motion(post, pool, picture->region, &jobs[1].view, error)) return false;
     return !scene->reactive.id || tw_view_open(post, pool, "reactive", picture->region, &jobs[2].view, error);
 }
 

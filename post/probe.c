@@ -21,12 +21,13 @@ bool tw_probe_ask(tw_post *post, tw_readbacks *pool, const tw_query *query, tw_r
     tw_probe *probe = &(*readback)->notes.probe;
     probe->count = tw_post_targets(post, targets);
     for (int i = 0; i < probe->count; i++) {
-        tw_view view;
-        if (!tw_view_open(post, pool, targets[i].name, (tw_rect){0}, &view, error)) return false;
         struct tw_probe_value *value = &probe->values[i];
-        *value = (struct tw_probe_value){.x = rescale(x, width, view.info.width),
-                                         .y = rescale(y, height, view.info.height),
-                                         .channels = view.info.channels};
+        *value = (struct tw_probe_value){.x = rescale(x, width, targets[i].width),
+                                         .y = rescale(y, height, targets[i].height),
+                                         .channels = targets[i].channels};
+        tw_view view;
+        if (!tw_view_open(post, pool, targets[i].name, (tw_rect){value->x, value->y, 1, 1}, &view, error))
+            return false;
         memcpy(value->name, view.info.name, sizeof value->name);
         int row = view.texture.bottom_up ? view.info.height - 1 - value->y : value->y;
         tw_compute_desc desc = {

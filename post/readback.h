@@ -85,12 +85,12 @@ typedef struct tw_view {
     tw_rect region;
 } tw_view;
 
-/* A derived view lasts until the next of the same kind is opened. */
+/* A derived view holds only its region, and lasts until the next of the same kind is opened. */
 bool tw_view_open(tw_post *post, tw_readbacks *pool, const char *name, tw_rect region, tw_view *view,
                   tw_error *error);
 
 /* The frame's motion without the camera's share. The texture is empty where the frame has no motion. */
-bool tw_view_object_motion(tw_post *post, tw_readbacks *pool, tw_view *view, tw_error *error);
+bool tw_view_object_motion(tw_post *post, tw_readbacks *pool, tw_rect region, tw_view *view, tw_error *error);
 
 /* Adds what shaders/target.glsl needs to a dispatch. `to_eye` also prepares its look(). */
 bool tw_view_bind(tw_readbacks *pool, const tw_view *view, bool to_eye, tw_compute_desc *desc,

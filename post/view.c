@@ -6,7 +6,7 @@
 #include "post/frame.h"
 #include "post/readback.h"
 
-/* Dispatches `desc` into a scratch texture of the scene's size, which becomes the view's. */
+/* Dispatches `desc` over the view's region of a scratch texture, which becomes the view's. */
 static bool derive(tw_post *post, tw_texture *scratch, GLenum format, tw_compute_desc *desc, tw_view *view,
                    tw_error *error) {
     tw_texture shape = {
@@ -14,6 +14,10 @@ static bool derive(tw_post *post, tw_texture *scratch, GLenum format, tw_compute
     if (!tw_texture_ensure(post->device, scratch, view->info.name, shape, error)) return false;
     view->texture = *scratch;
     desc->outputs[0] = scratch;
+    desc->threads[0] = view->region.width;
+    desc->threads[1] = view->region.height;
+    tw_compute_add(desc,
+                   &(tw_compute_desc){.uniforms = {TW_UNIFORM("origin", view->region.x, view->region.y)}});
     tw_depth_bind(post, desc);
     return tw_compute(post->device, desc, error);
 }
@@ -64,24 +68,24 @@ bool tw_view_open(tw_post *post, tw_readbacks *pool, const char *name, tw_rect r
     return true;
 }
 
-bool tw_view_object_motion(tw_post *post, tw_readbacks *pool, tw_view *view, tw_error *error) {
-    *view = (tw_view){.info = {.name = "motion", .kind = TW_TARGET_MOTION, .channels = 2}};
+bool tw_view_object_motion(tw_post *post, tw_readbacks *pool, tw_rect region, tw_view *view,
+                           tw_error *error) {
+    *view = (tw_view){.info = {.name = "motion", .kind = TW_TARGET_MOTION, .channels = 2}, .region = region};
     return !post->scene.motion.id || derive_motion(post, pool, false, view, error);
 }
 
 bool tw_view_bind(tw_readbacks *pool, const tw_view *view, bool to_eye, tw_compute_desc *desc,
                   tw_error *error) {
     tw_rect region = view->region;
-    tw_compute_add(desc,
-                   &(tw_compute_desc){
-                       .defines = {{"KIND", view->info.kind},
-                                   {"CHANNELS", view->info.channels},
-                                   {"UNSAFE", view->texture.unsafe},
-                                   {"TO_EYE", to_eye}},
-                       .inputs = {&view->texture},
-                       .uniforms = {TW_UNIFORM("region", region.x, region.y, region.width, region.height),
-                                    TW_EXTENT("target_extent", &view->texture)},
-                   });
+    tw_uniform area = TW_UNIFORM("region", region.x, region.y, region.width, region.height);
+    tw_compute_add(desc, &(tw_compute_desc){
+                             .defines = {{"KIND", view->info.kind},
+                                         {"CHANNELS", view->info.channels},
+                                         {"UNSAFE", view->texture.unsafe},
+                                         {"TO_EYE", to_eye}},
+                             .inputs = {&view->texture},
+                             .uniforms = {area, TW_EXTENT("target_extent", &view->texture)},
+                         });
     desc->point_inputs = ~0u;
     if (!to_eye || view->info.kind != TW_TARGET_DEPTH) return true;
 
@@ -95,6 +99,7 @@ bool tw_view_bind(tw_readbacks *pool, const tw_view *view, bool to_eye, tw_compu
                              .inputs = {&view->texture},
                              .point_inputs = 1,
                              .buffers = {[1] = pool->depth_range},
+                             .uniforms = {area},
                              .threads = {1, 1}};
     return tw_compute(pool->device, &range, error);
 }

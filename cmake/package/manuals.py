@@ -32,12 +32,12 @@ def output(*command: str) -> str:
 
 def read_options(text: str) -> list[Option]:
     """Reads popt's table, in which a description may go on over deeply indented lines."""
-    rows = re.findall(r"^ +(?:-(\S), )?--([\w-]+)(?:=(\S+))? +(.*(?:\n {10,}.*)*)", text, re.MULTILINE)
+    rows = re.findall(r"^ +(?:-(\S), )?--([\w-]+)(?:[= ](\S+))? +(.*(?:\n {10,}.*)*)", text, re.MULTILINE)
     return [Option(short, name, value, " ".join(words.split())) for short, name, value, words in rows]
 
 
 def read_commands(program: str) -> list[Command]:
-    rows = re.findall(r"^  (\w+) +((?:[^a-z\s]\S*(?<![a-z]) +|[A-Z]+\.\w+ +)*)(.+)$", output(program, "--help"), re.MULTILINE)
+    rows = re.findall(r"^  (\w+) +(.*?)([A-Z][a-z].*)$", output(program, "--help"), re.MULTILINE)
     return [
         Command(name, arguments.strip(), summary.rstrip("."), read_options(output(program, name, "--help")))
         for name, arguments, summary in rows

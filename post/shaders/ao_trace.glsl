@@ -52,6 +52,8 @@ void main() {
     mat3 frame = basis(normal, TAU * (cell + turn));
     vec2 offset = fract(cell * vec2(7.0, 3.0) + turn * vec2(2.0, 3.0));
 
+    // Too few rays find a lamp for it to be anything but blotches, and its light is in the scene already.
+    float brightest = 8.0 * luma(color_at(p).rgb);
     vec4 seen = vec4(0.0);
     for (int i = 0; i < RAYS; i++) {
         float spread = (float(i) + offset.x) / float(RAYS), angle = float(i) * GOLDEN_ANGLE;
@@ -66,7 +68,8 @@ void main() {
         float weight = blocked ? smoothstep(0.0, 1.0, radius / max(abs(apart.z), 1e-9)) : 0.0;
         seen.a += weight;
 #if BOUNCE
-        seen.rgb += color_at(q).rgb * (cosine * weight);
+        vec3 light = color_at(q).rgb;
+        seen.rgb += light * (min(brightest / max(luma(light), 1e-9), 1.0) * cosine * weight);
 #endif
     }
     seen = on_surface ? seen / float(RAYS) : vec4(0.0);

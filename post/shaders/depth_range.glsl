@@ -3,6 +3,7 @@
 layout(local_size_x = 128) in;
 layout(binding = 0) uniform sampler2D distances;
 layout(binding = 1) writeonly buffer DepthRange { vec2 depth_range; };
+uniform ivec4 region;
 
 const int GRID = int(gl_WorkGroupSize.x);
 const float NONE = 3.0e38;
@@ -10,10 +11,9 @@ shared vec2 ranges[GRID];
 
 void main() {
     int column = int(gl_LocalInvocationIndex);
-    ivec2 last = textureSize(distances, 0) - 1;
     vec2 range = vec2(NONE, -NONE);
     for (int row = 0; row < GRID; row++) {
-        float distance = texelFetch(distances, ivec2(column, row) * last / (GRID - 1), 0).r;
+        float distance = texelFetch(distances, region.xy + ivec2(column, row) * (region.zw - 1) / (GRID - 1), 0).r;
         if (abs(distance) < NONE) range = vec2(min(range.x, distance), max(range.y, distance));
     }
     ranges[column] = range;

@@ -51,7 +51,7 @@ vec3 look(vec4 value) {
     float speed = length(value.xy);
     vec2 way = value.xy / max(speed, 1e-12);
     vec3 hue = 0.5 + 0.8 * vec3(way.x, dot(way, vec2(-0.5, 0.866)), dot(way, vec2(-0.5, -0.866)));
-    return safe(clamp(hue, 0.0, 1.0) * speed / (speed + 1.0));
+    return safe(clamp(hue, 0.0, 1.0) * sqrt(speed / (speed + 3.0)));
 }
 #elif KIND == COLOR
 vec3 look(vec4 value) { return srgb_encode(min(safe(value.rgb), 1.0)); }

@@ -24,15 +24,17 @@ static const struct {
 
 static bool measure(tw_studio *studio, tw_error *error) {
     for (size_t i = 0; i < sizeof questions / sizeof *questions; i++) {
-        double best = INFINITY;
+        double best = INFINITY, cheapest = INFINITY;
         for (int round = 0; round < ROUNDS; round++) {
             tw_query query = questions[i].query;
             double start = tw_now();
+            clock_t cpu_start = clock();
             if (!tw_studio_ask(studio, &query, 1, error)) return false;
             best = fmin(best, tw_now() - start);
+            cheapest = fmin(cheapest, (double)(clock() - cpu_start) / CLOCKS_PER_SEC);
             tw_query_free(&query);
         }
-        printf("  %-30s %8.2f ms\n", questions[i].name, best * 1e3);
+        printf("  %-30s %8.2f ms, %8.2f ms of CPU\n", questions[i].name, best * 1e3, cheapest * 1e3);
     }
     return true;
 }
