@@ -144,6 +144,7 @@ static void start_connecting(tw_client *client, const char *path) {
         .port = CONTEXT_PORT_NO_LISTEN,
         .protocols = protocols,
         .pt_serv_buf_size = READ_SIZE,
+        .timeout_secs = 20, /* to connect */
         .fd_limit_per_thread = 8,
     };
     if (!strcmp(scheme, "https")) {

@@ -60,7 +60,7 @@ describe('the default folders', () => {
     fs.symlinkSync(secret, within('work', 'link.exr'));
     fs.symlinkSync(within('secret'), within('work', 'door'));
     const sibling = place(within('work-too', 'secret.exr'));
-    for (const source of [secret, '../secret/secret.exr', 'link.exr', 'door/secret.exr', 'door', sibling])
+    for (const source of [secret, '../secret/secret.exr', 'link.exr', 'door/secret.exr', './door', sibling])
       await refuses('scene.load', { source }, OUTSIDE);
     const table = place(within('secret', 'secret.cube'), identity);
     await refuses('params.set', { values: { 'lut.file': table } }, OUTSIDE);
@@ -114,8 +114,8 @@ describe('the default folders', () => {
 
     const untouched = filesIn(within('secret'));
     fs.symlinkSync(within('secret'), within('work', 'captures', 'door'));
-    for (const escape of ['../out.png', within('secret', 'out.png'), 'door/out.png', 'door/deeper/out.png'])
-      await refuses('frame.capture', { path: escape, overwrite: true }, /./);
+    for (const outside of ['../out.png', within('secret', 'out.png'), 'door/out.png', 'door/deeper/out.png'])
+      await refuses('frame.capture', { path: outside, overwrite: true }, /./);
     assert.deepEqual(filesIn(within('secret')), untouched);
     assert.ok(!fs.existsSync(within('work', 'out.png')));
   });

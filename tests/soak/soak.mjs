@@ -15,7 +15,10 @@ assert.ok(seconds > 0 && seconds <= 3600, 'usage: node tests/soak/soak.mjs [SECO
 const GRACE_SECONDS = 120;
 
 let seed = 1;
-const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+function random() {
+  seed = (seed * 48271) % 2147483647;
+  return seed / 2147483647;
+}
 const pick = (...items) => items[Math.floor(random() * items.length)];
 
 const tally = {};
