@@ -12,7 +12,8 @@ add_executable(tw_gltf_importer ${sources})
 tw_configure(tw_gltf_importer)
 set_target_properties(tw_gltf_importer PROPERTIES
   OUTPUT_NAME tonewire-gltf RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} DEBUG_POSTFIX "" LINKER_LANGUAGE C)
-target_compile_definitions(tw_gltf_importer PRIVATE CGLM_ALL_UNALIGNED TW_SANITIZED=$<BOOL:${TONEWIRE_SANITIZE}>)
+string(COMPARE NOTEQUAL "${TONEWIRE_SANITIZE}" "" sanitized)
+target_compile_definitions(tw_gltf_importer PRIVATE CGLM_ALL_UNALIGNED TW_SANITIZED=${sanitized})
 target_link_options(tw_gltf_importer PRIVATE LINKER:--as-needed $<$<CONFIG:Release>:-s>)
 
 add_library(tw_gltf_draco STATIC draco_faces.cpp)

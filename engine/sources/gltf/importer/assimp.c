@@ -52,7 +52,8 @@ typedef struct request {
 /* ---- Writing the document ---- */
 
 static cJSON *append(request *r, const char *array, int *index) {
-    cJSON *items = cJSON_GetObjectItem(r->document, array), *item = tw_need(cJSON_CreateObject());
+    cJSON *items = cJSON_GetObjectItemCaseSensitive(r->document, array),
+          *item = tw_need(cJSON_CreateObject());
     *index = cJSON_GetArraySize(items);
     cJSON_AddItemToArray(items, item);
     return item;
@@ -105,7 +106,8 @@ static void add_attribute(request *r, int which, const cJSON *index, cJSON *drac
     snprintf(name, sizeof name, "%s", attributes[which].name);
     if (which >= COLOR) snprintf(name, sizeof name, "COLOR_%d", r->color_set[which] = r->color_count++);
 
-    cJSON *added = add_accessor(r, cJSON_GetObjectItem(r->primitive, "attributes"), name, accessor, TW_FLOAT);
+    cJSON *added = add_accessor(r, cJSON_GetObjectItemCaseSensitive(r->primitive, "attributes"), name,
+                                accessor, TW_FLOAT);
     const cJSON *id = tw_field(tw_field(r->draco, "attributes"), attributes[which].name);
     if (id) {
         cJSON_AddNumberToObject(draco_ids, name, cJSON_GetNumberValue(id));
