@@ -57,6 +57,7 @@ static void add_defines(tw_define *defines, const tw_define *more, int room) {
 }
 
 void tw_compute_add(tw_compute_desc *desc, const tw_compute_desc *more) {
+    desc->point_inputs |= more->point_inputs;
     for (int i = 0; i < TW_MAX_INPUTS; i++)
         if (more->inputs[i]) desc->inputs[i] = more->inputs[i];
     add_defines(desc->defines, more->defines, TW_MAX_DEFINES);

@@ -18,7 +18,7 @@ static void describe_composite(const tw_post *post, tw_compute_desc *pass) {
                      {"FRINGE", params->lens.chromatic_aberration > 0},
                      {"BLOOM", post->bloom.id != 0},
                      {"MASKED", params->lens.vignette > 0 || params->tonemap.keep_background}},
-        .inputs = {[1] = &post->bloom},
+        .inputs = {[2] = &post->bloom},
         .buffers = {post->exposure},
         .uniforms =
             {
@@ -120,7 +120,8 @@ static bool prepare(tw_post *post, bool finish, tw_compute_desc *pass, tw_error 
         pass,
         &(tw_compute_desc){
             .switches = {{"FINISH", finish}},
-            .inputs = {source},
+            .inputs = {source, source},
+            .point_inputs = 1 << 1,
             .uniforms =
                 {
                     TW_EXTENT("extent", source),

@@ -58,6 +58,7 @@ static bool meter(tw_post *post, bool histogram, tw_error *error) {
         .shader = "exposure_meter.glsl",
         .defines = {{"HISTOGRAM", histogram}},
         .inputs = {&post->color},
+        .point_inputs = 1,
         .buffers = {post->exposure},
         .uniforms = {TW_EXTENT("extent", &post->color),
                      TW_UNIFORM("picture", area.x, area.y, area.width, area.height),

@@ -153,6 +153,7 @@ bool tw_post_make_safe(tw_post *post, tw_error *error) {
         tw_compute_desc pass = {
             .shader = "make_safe.glsl",
             .inputs = {color},
+            .point_inputs = 1,
             .outputs = {&copy->texture},
             .uniforms = {TW_EXTENT("extent", color)},
             .rows = tw_strip_rows(post, color),

@@ -120,6 +120,7 @@ void tw_grade_prepare(const tw_post *post, tw_compute_desc *pass) {
                      {"LUT_CURVES", applied && curves->size},
                      {"LUT_CUBE", applied && cube->size}},
         .inputs = {[6] = &grade->curves, [7] = &grade->cube},
+        .point_inputs = 1 << 7,
         .uniforms =
             {
                 TW_FLOATS("white_balance", grade->white_balance),
@@ -134,6 +135,7 @@ void tw_grade_prepare(const tw_post *post, tw_compute_desc *pass) {
                 TW_FLOATS("cube_origin", cube->min),
                 domain_scale("cube_scale", cube),
                 TW_UNIFORM("cube_last", cube->size - 1),
+                TW_UNIFORM("cube_texel", cube->size ? 1.0 / cube->size : 0),
             },
     };
     tw_compute_add(pass, &more);

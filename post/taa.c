@@ -48,6 +48,7 @@ static bool average(tw_post *post, tw_error *error) {
     tw_compute_desc pass = {
         .shader = "average.glsl",
         .inputs = {color, mean.last},
+        .point_inputs = ~0u,
         .outputs = {mean.next},
         .uniforms = {TW_EXTENT("extent", color), TW_UNIFORM("share", 1.0 / post->run.sample)},
         .rows = tw_strip_rows(post, color),
@@ -75,6 +76,7 @@ static bool dispatch(tw_post *post, const history *past, const tw_texture *sharp
                     {"UPSCALE", upscale}},
         .switches = {{"SHARPEN", sharpened != NULL}},
         .inputs = {color, &scene->depth, &scene->motion, &scene->reactive, past->last},
+        .point_inputs = ~(1u << 4),
         .outputs = {target, sharpened},
         .uniforms =
             {

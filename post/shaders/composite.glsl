@@ -1,19 +1,17 @@
 // Lens, exposure, bloom and grade. Switches: BLOOM, FRINGE, MASKED (by a vignette or a kept background).
+// The source is safe and top-down, unless the lens is idle.
 #include "emit.glsl"
 #include "exposure_state.glsl"
 #include "grade.glsl"
 #include "lens.glsl"
-#include "strip.glsl"
 
-layout(binding = 0) uniform sampler2D source; // safe and top-down, unless the lens is idle
-layout(binding = 1) uniform sampler2D bloom;
-uniform ivec3 extent;
+layout(binding = 2) uniform sampler2D bloom;
 uniform float exposure, bloom_intensity;
 uniform float keep_background;
 
 void composite(ivec2 pixel, float whole_exposure) {
     vec2 uv = uv_of(pixel), red_uv = distort(uv);
-    vec4 scene = DISTORTION != 0 ? tap(source, red_uv) : safe(fetch(source, extent, pixel));
+    vec4 scene = DISTORTION != 0 ? tap(source, red_uv) : safe(source_at(pixel));
     if (FRINGE == 1) {
         vec2 d = fringe_step(uv);
         scene.g = tap(source, distort(uv + d)).g;

@@ -1,18 +1,25 @@
-// How the stages from composite on deliver a pixel: as linear colour for the next, or, where the switch FINISH says
-// that there is none, encoded and with its noise. tw_emit_prepare supplies the uniforms.
+// How the stages from composite on get their source and deliver a pixel: as linear colour for the next, or, where
+// the switch FINISH says that there is none, encoded and with its noise.
 #include "color.glsl"
 #include "noise.glsl"
+#include "strip.glsl"
 
+layout(binding = 0) uniform sampler2D source;        // to tap, and
+layout(binding = 1) uniform sampler2D source_pixels; // the same, to fetch
+uniform ivec3 extent;
 layout(binding = 0) writeonly uniform image2D target;
 uniform vec2 target_texel;
 uniform float grain, dither;
 uniform uint seed;
 
+vec4 source_at(ivec2 pixel) { return fetch(source_pixels, extent, pixel); }
 vec2 uv_of(ivec2 pixel) { return (vec2(pixel) + 0.5) * target_texel; }
 
 void emit_encoded(ivec2 pixel, vec4 c) {
     vec2 n = noise(pixel, seed);
-    imageStore(target, pixel, vec4(c.rgb + (n.x * grain * (1.0 - 0.4 * luma(c.rgb)) + n.y * dither), c.a));
+    c.rgb += n.x * grain * (1.0 - 0.4 * luma(c.rgb)) + n.y * dither;
+    // OpenGL lets a driver pick either neighbouring step, and NVIDIA's does not always pick the nearer.
+    imageStore(target, pixel, roundEven(c * 255.0) * (1.0 / 255.0));
 }
 
 // `c` is in 0..1.

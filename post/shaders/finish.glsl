@@ -1,15 +1,14 @@
 // Encodes the picture where no earlier stage could: after a user's pass, or for an UNSHARP mask on luma.
 #include "emit.glsl"
-#include "strip.glsl"
 
-layout(binding = 0) uniform sampler2D source;
-uniform ivec3 extent;
 uniform float unsharp;
 
-vec4 encoded_at(ivec2 pixel) {
-    vec4 c = clamp(fetch(source, extent, pixel), 0.0, 1.0);
+#define Texel vec4
+Texel read_texel(ivec2 pixel) {
+    vec4 c = clamp(source_at(pixel), 0.0, 1.0);
     return vec4(srgb_encode(c.rgb), c.a);
 }
+#include "tile.glsl"
 
 // Scales the colour, which keeps its hue, to change its luma.
 vec3 unsharp_mask(vec3 c, vec3 sum_of_neighbours) {
@@ -18,12 +17,13 @@ vec3 unsharp_mask(vec3 c, vec3 sum_of_neighbours) {
 }
 
 void main() {
+    load_tile();
     ivec2 pixel = strip_top();
-    vec4 north = encoded_at(pixel - ivec2(0, 1)), level = encoded_at(pixel);
+    vec4 north = texel_at(pixel - ivec2(0, 1)), level = texel_at(pixel);
     for (int row = 0; row < ROWS; row++, pixel.y++) {
-        vec4 south = encoded_at(pixel + ivec2(0, 1)), c = level;
+        vec4 south = texel_at(pixel + ivec2(0, 1)), c = level;
         if (UNSHARP == 1)
-            c.rgb = unsharp_mask(c.rgb, (north + south + encoded_at(pixel - ivec2(1, 0)) + encoded_at(pixel + ivec2(1, 0))).rgb);
+            c.rgb = unsharp_mask(c.rgb, (north + south + texel_at(pixel - ivec2(1, 0)) + texel_at(pixel + ivec2(1, 0))).rgb);
         emit_encoded(pixel, c);
         north = level, level = south;
     }

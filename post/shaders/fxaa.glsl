@@ -1,17 +1,15 @@
 // Blurs along the edges that the lumas of a pixel's corners reveal (Lottes, "FXAA", the console variant).
 #include "emit.glsl"
-#include "strip.glsl"
 
-layout(binding = 0) uniform sampler2D source;
-uniform ivec3 extent;
+#define Texel vec4
+Texel read_texel(ivec2 pixel) { return source_at(pixel); }
+#include "tile.glsl"
 
 // The lumas left and right of a pixel.
-vec2 sides(ivec2 pixel) {
-    return vec2(luma(fetch(source, extent, pixel - ivec2(1, 0)).rgb), luma(fetch(source, extent, pixel + ivec2(1, 0)).rgb));
-}
+vec2 sides(ivec2 pixel) { return vec2(luma(texel_at(pixel - ivec2(1, 0)).rgb), luma(texel_at(pixel + ivec2(1, 0)).rgb)); }
 
 vec4 smooth_edge(ivec2 pixel, vec2 north, vec2 south) {
-    vec4 centre = fetch(source, extent, pixel);
+    vec4 centre = texel_at(pixel);
     vec2 lows = min(north, south), highs = max(north, south);
     float low = min3(vec3(lows, luma(centre.rgb))), high = max3(vec3(highs, luma(centre.rgb)));
     if (high - low < max(0.0312, high / 8.0)) return centre;
@@ -27,6 +25,7 @@ vec4 smooth_edge(ivec2 pixel, vec2 north, vec2 south) {
 }
 
 void main() {
+    load_tile();
     ivec2 pixel = strip_top();
     vec2 north = sides(pixel - ivec2(0, 1)), level = sides(pixel);
     for (int row = 0; row < ROWS; row++, pixel.y++) {

@@ -7,7 +7,7 @@ layout(binding = 6) uniform sampler2D lut_curves; // 256 entries to a row
 layout(binding = 7) uniform sampler3D lut_cube;
 uniform vec3 curves_origin, curves_scale, cube_origin, cube_scale; // from colour to 0..1
 uniform float curves_last, cube_last;                              // the last entry's index
-uniform float lut_strength;
+uniform float cube_texel, lut_strength;
 
 vec3 curve_entry(int index) { return texelFetch(lut_curves, ivec2(index & 255, index >> 8), 0).rgb; }
 
@@ -20,17 +20,16 @@ vec3 through_curves(vec3 c) {
     return c;
 }
 
-vec3 cube_entry(ivec3 index) { return texelFetch(lut_cube, index, 0).rgb; }
+vec3 cube_entry(vec3 index) { return textureLod(lut_cube, (index + 0.5) * cube_texel, 0.0).rgb; }
 
 // Tetrahedral: crosses the cell one axis at a time, from the largest fraction to the smallest. On a tie, the
 // corner that is in doubt has no weight.
 vec3 through_cube(vec3 c) {
     c = clamp((c - cube_origin) * cube_scale, 0.0, 1.0);
-    ivec3 index = ivec3(min(c * cube_last, cube_last - 1.0));
-    vec3 f = c * cube_last - vec3(index);
+    vec3 index = floor(c * cube_last), f = c * cube_last - index;
     float most = max3(f), least = min3(f), middle = f.r + f.g + f.b - most - least;
-    return c + (1.0 - most) * cube_entry(index) + (most - middle) * cube_entry(index + ivec3(equal(f, vec3(most)))) +
-           (middle - least) * cube_entry(index + ivec3(greaterThan(f, vec3(least)))) + least * cube_entry(index + 1);
+    return c + (1.0 - most) * cube_entry(index) + (most - middle) * cube_entry(index + vec3(equal(f, vec3(most)))) +
+           (middle - least) * cube_entry(index + vec3(greaterThan(f, vec3(least)))) + least * cube_entry(index + 1.0);
 }
 
 bool has_lut() { return LUT_CURVES + LUT_CUBE > 0; }

@@ -1,13 +1,12 @@
 // Resamples to the output's size, and sharpens by local contrast (Lottes, AMD FidelityFX CAS).
 // Switches: RESIZE, SHRINK, SHARPEN.
 #include "emit.glsl"
-#include "strip.glsl"
 
-layout(binding = 0) uniform sampler2D source;
-uniform ivec3 extent;
 uniform float peak; // the neighbours' weight where there is most room to sharpen
 
-vec4 read(ivec2 pixel) { return RESIZE == 1 ? tap(source, uv_of(pixel)) : fetch(source, extent, pixel); }
+#define Texel vec4
+Texel read_texel(ivec2 pixel) { return RESIZE == 1 ? tap(source, uv_of(pixel)) : source_at(pixel); }
+#include "tile.glsl"
 
 vec4 box(ivec2 pixel) {
     vec2 low = uv_of(pixel) - 0.25 * target_texel, high = uv_of(pixel) + 0.25 * target_texel;
@@ -21,12 +20,13 @@ vec3 sharpen(vec3 c, vec3 north, vec3 south, vec3 west, vec3 east) {
 }
 
 void main() {
+    load_tile();
     ivec2 pixel = strip_top();
-    vec4 north = read(pixel - ivec2(0, 1)), level = read(pixel);
+    vec4 north = texel_at(pixel - ivec2(0, 1)), level = texel_at(pixel);
     for (int row = 0; row < ROWS; row++, pixel.y++) {
-        vec4 south = read(pixel + ivec2(0, 1));
+        vec4 south = texel_at(pixel + ivec2(0, 1));
         vec4 c = SHRINK == 1 ? box(pixel) : level;
-        if (SHARPEN == 1) c.rgb = sharpen(c.rgb, north.rgb, south.rgb, read(pixel - ivec2(1, 0)).rgb, read(pixel + ivec2(1, 0)).rgb);
+        if (SHARPEN == 1) c.rgb = sharpen(c.rgb, north.rgb, south.rgb, texel_at(pixel - ivec2(1, 0)).rgb, texel_at(pixel + ivec2(1, 0)).rgb);
         emit(pixel, c);
         north = level, level = south;
     }

@@ -22,10 +22,23 @@ struct Window {
     vec4 centre;       // colour
 };
 
-Window window_of_pixel(ivec2 pixel) {
+struct Texel {
+    float y, co, cg, alpha, luma, depth; // scalars, which shared memory packs without gaps
+};
+
+Texel read_texel(ivec2 pixel) {
     vec4 c = color_at(pixel);
-    vec4 v = vec4(to_ycocg(pack(c.rgb)), c.a);
-    return Window(v.xyz, v.xyz * v.xyz, v, v, luma(c.rgb), depth_at(pixel), pixel, c);
+    vec3 v = to_ycocg(pack(c.rgb));
+    return Texel(v.x, v.y, v.z, c.a, luma(c.rgb), depth_at(pixel));
+}
+
+#include "tile.glsl"
+
+Window window_of_pixel(ivec2 pixel) {
+    Texel t = texel_at(pixel);
+    vec4 v = vec4(t.y, t.co, t.cg, t.alpha);
+    vec3 color = max(from_ycocg(v.xyz) * (1.0 + t.luma), 0.0);
+    return Window(v.xyz, v.xyz * v.xyz, v, v, t.luma, t.depth, pixel, vec4(color, t.alpha));
 }
 
 bool is_nearer(float a, float b) { return REVERSED == 1 ? a > b : a < b; }
