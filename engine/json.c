@@ -25,6 +25,17 @@ static int character_length(const uint8_t *at, const uint8_t *end) {
     return length;
 }
 
+char *tw_utf8_mend(char *text) {
+    for (uint8_t *at = (uint8_t *)text, *end = at + strlen(text); at < end;) {
+        int length = character_length(at, end);
+        if (length)
+            at += length;
+        else
+            *at = '?';
+    }
+    return text;
+}
+
 /* ---- What cJSON lets through. Each check returns a fault, with the cursor on it, or NULL. ---- */
 
 typedef struct cursor {
@@ -220,17 +231,8 @@ char *tw_json_print(const cJSON *json, bool indented) {
     cJSON *copy = json ? with_exact_numbers(json) : NULL;
     char *text = cJSON_PrintBuffered(copy, 256, indented);
     cJSON_Delete(copy);
-    if (!text) return NULL;
-
     /* A file's name, or a message cut to length, need not be UTF-8, and a client would hang up on that. */
-    for (uint8_t *at = (uint8_t *)text, *end = at + strlen(text); at < end;) {
-        int length = character_length(at, end);
-        if (length)
-            at += length;
-        else
-            *at = '?';
-    }
-    return text;
+    return text ? tw_utf8_mend(text) : NULL;
 }
 
 cJSON *tw_json_float(float value) {

@@ -18,6 +18,9 @@ cJSON *tw_json_load(const char *path, tw_error *error);
  * null. */
 char *tw_json_print(const cJSON *json, bool indented);
 
+/* Puts '?' in the place of each byte that is not UTF-8, and returns `text`. */
+char *tw_utf8_mend(char *text);
+
 /* A float's shortest decimal form: 0.1f becomes 0.1, not 0.10000000149. */
 cJSON *tw_json_float(float value);
 cJSON *tw_json_floats(const float *values, int count);

@@ -15,6 +15,7 @@ size_t tw_deflate(const uint8_t *in, size_t size, tw_deflate_form form, uint8_t 
     if (!state) return 0;
     struct isal_zstream *stream = &state->stream;
     isal_deflate_stateless_init(stream);
+    stream->hist_bits = ISAL_DEF_MAX_HIST_BITS; /* left unset by the call above, and it changes the bytes */
     stream->level = 1;
     stream->level_buf = state->tables;
     stream->level_buf_size = sizeof state->tables;

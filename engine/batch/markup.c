@@ -9,7 +9,7 @@
 /* XML has no way to write a control character, or bytes that are not UTF-8, as a file's name may be. */
 static void put_text(FILE *out, const char *text) {
     char *clean = strdup(text);
-    for (const char *c = clean; c && *c; c++) {
+    for (const char *c = clean ? tw_utf8_mend(clean) : ""; *c; c++) {
         if (strchr("<>&\"'", *c))
             fprintf(out, "&#%d;", *c);
         else
