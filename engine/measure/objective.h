@@ -9,6 +9,7 @@ typedef struct tw_objective {
     tw_studio *studio;
     tw_effort effort; /* `total` starts as the budget, and a trial counts 1 unless the kind says otherwise */
     int residual_count;
+    double noise;       /* as in tw_search_desc */
     double good_enough; /* a score that ends the search */
     void *state;        /* the kind's own, zeroed */
 } tw_objective;
@@ -33,4 +34,4 @@ extern const tw_objective_kind tw_stats_objective, tw_match_objective, tw_qualit
 
 /* Reads an optional number of at least `least`. */
 bool tw_objective_number(const cJSON *object, const char *key, double least, double *number, tw_error *error);
-double tw_root_mean_square(const float *values, int count);
+double tw_mean_magnitude(const float *values, int count);

@@ -21,7 +21,8 @@ typedef struct match {
 static bool parse(tw_objective *objective, tw_error *error) {
     match *m = objective->state;
     m->path = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(objective->desc->objective, "reference"));
-    objective->good_enough = 0.02;
+    objective->noise = 0.4;
+    objective->good_enough = 0.002;
     return m->path || tw_fail(error, TW_ERROR_INVALID, "reference must be a picture's path");
 }
 
@@ -95,8 +96,8 @@ static bool judge(tw_objective *objective, const tw_shot *shot, double *score, f
     tw_query_free(&picture);
     for (int i = 0; i < objective->residual_count; i++)
         residuals[i] -= m->wanted[i];
-    *score = tw_root_mean_square(residuals, objective->residual_count);
-    cJSON_AddItemToObject(measured, "rms", tw_json_float((float)*score));
+    *score = tw_mean_magnitude(residuals, objective->residual_count);
+    cJSON_AddItemToObject(measured, "difference", tw_json_float((float)*score));
     objective->effort.done++;
     return true;
 }

@@ -7,9 +7,10 @@
 
 #define FIGURES(X)                                                                                           \
     X("luma.min", luma.min)                                                                                  \
-    X("luma.p1", luma.p1) X("luma.median", luma.median) X("luma.mean", luma.mean) X("luma.p99", luma.p99)    \
-        X("luma.max", luma.max) X("mean.r", mean[0]) X("mean.g", mean[1]) X("mean.b", mean[2])               \
-            X("clipped_high", clipped_high) X("clipped_low", clipped_low)
+    X("luma.p1", luma.p1)                                                                                    \
+    X("luma.median", luma.median) X("luma.mean", luma.mean) X("luma.p99", luma.p99) X("luma.max", luma.max)  \
+        X("mean.r", mean[0]) X("mean.g", mean[1]) X("mean.b", mean[2]) X("clipped_high", clipped_high)       \
+            X("clipped_low", clipped_low)
 #define NAME(name, field) name,
 #define OFFSET(name, field) offsetof(tw_stats, field),
 
@@ -51,6 +52,7 @@ static bool parse(tw_objective *objective, tw_error *error) {
     if (!tw_json_check_keys(list, "goals", names, error)) return false;
     for (const cJSON *item = list->child; item; item = item->next)
         if (!parse_goal(item, &state->list[objective->residual_count++], error)) return false;
+    objective->noise = 0.001;
     objective->good_enough = 0.0005;
     return true;
 }
@@ -70,7 +72,7 @@ static bool judge(tw_objective *objective, const tw_shot *shot, double *score, f
         cJSON_AddItemToObject(measured, names[g->figure], tw_json_float(value));
     }
     tw_query_free(&query);
-    *score = tw_root_mean_square(residuals, objective->residual_count);
+    *score = tw_mean_magnitude(residuals, objective->residual_count);
     objective->effort.done++;
     return true;
 }

@@ -18,9 +18,9 @@ typedef struct search {
     int axes[N], axis_count; /* the continuous ones */
     uint64_t random;
     bool ended;
-    point best;                /* of this round */
-    float *tried, *at_best;    /* residuals */
-    float *at_base, *jacobian; /* a column after a column */
+    point best;                          /* of this round */
+    float *tried, *at_best;              /* residuals */
+    float *at_base, *weights, *jacobian; /* a column after a column */
 } search;
 
 /* SplitMix64 (Steele, Lea and Flood), in 0..1. */
@@ -64,16 +64,22 @@ static void try_choices(search *s) {
 }
 
 static point nudged(point p, int axis, double by) {
-    p.x[axis] += p.x[axis] + by <= 1 ? by : -by;
+    p.x[axis] += p.x[axis] + by >= 0 && p.x[axis] + by <= 1 ? by : -by;
     return p;
+}
+
+static point along(search *s, point from, point to, double t) {
+    for (int i = 0; i < s->axis_count; i++)
+        from.x[s->axes[i]] += t * (to.x[s->axes[i]] - from.x[s->axes[i]]);
+    return evaluate(s, from);
 }
 
 /* ---- Levenberg-Marquardt ---- */
 
-static double dot(const float *a, const float *b, int count) {
+static double dot(const float *a, const float *b, const float *weights, int count) {
     double sum = 0;
     for (int i = 0; i < count; i++)
-        sum += (double)a[i] * b[i];
+        sum += (double)a[i] * b[i] * weights[i];
     return sum;
 }
 
@@ -98,34 +104,47 @@ static point damped_step(const search *s, double normal[N][N + 1], point from, d
     return from;
 }
 
-static void linearise(search *s, point base, double step, double normal[N][N + 1]) {
+/* Each axis's next difference is sized to move the residuals by about half of what is left, and well past
+ * their noise. Finer ones would see only the picture's 8-bit steps and the kinks where a channel clips. They
+ * alternate in sign, so that a kink misleads only every other step. */
+static void linearise(search *s, point base, double steps[N], double normal[N][N + 1]) {
     int count = s->desc->residual_count, n = s->axis_count;
+    double change = fmax(base.score / 2, 4 * s->desc->noise);
     memcpy(s->at_base, s->at_best, (size_t)count * sizeof *s->at_base);
+    /* Reweighted, so that a few large residuals (a clipping colour, something that moved) do not steer. */
+    for (int k = 0; k < count; k++)
+        s->weights[k] = (float)(change / (fabsf(s->at_base[k]) + change));
     for (int i = 0; i < n; i++) {
         int axis = s->axes[i];
+        double step = copysign(fmin(fmax(fabs(steps[i]) * change, 0.0005), 0.1), steps[i]);
         double moved = evaluate(s, nudged(base, axis, step)).x[axis] - base.x[axis];
         float *column = s->jacobian + (size_t)i * count;
         for (int k = 0; k < count; k++)
             column[k] = (float)((s->tried[k] - s->at_base[k]) / moved);
         for (int j = 0; j <= i; j++)
-            normal[i][j] = normal[j][i] = dot(column, s->jacobian + (size_t)j * count, count);
-        normal[i][n] = dot(column, s->at_base, count);
+            normal[i][j] = normal[j][i] = dot(column, s->jacobian + (size_t)j * count, s->weights, count);
+        normal[i][n] = dot(column, s->at_base, s->weights, count);
+        steps[i] = copysign(1 / sqrt(normal[i][i] / count + 1e-20), -step);
     }
 }
 
 static void fit(search *s) {
-    double damping = 1e-3, step = 0.02;
-    for (int stalls = 0; !s->ended && stalls < 3;) {
-        point base = s->best;
+    double damping = 1e-3, steps[N];
+    for (int i = 0; i < N; i++)
+        steps[i] = 0.04 / s->best.score;
+    for (int stalls = 0; !s->ended && stalls < 4;) {
+        point base = s->best, next = base;
         double normal[N][N + 1] = {{0}};
-        linearise(s, base, step, normal);
-        for (int attempt = 0; attempt < 4; attempt++, damping *= 8)
-            if (evaluate(s, damped_step(s, normal, base, damping)).score < base.score) break;
-        damping = fmin(fmax(damping / 16, 1e-6), 1);
+        linearise(s, base, steps, normal);
+        for (int attempt = 0; attempt < 4 && next.score >= base.score; attempt++, damping *= 8)
+            next = evaluate(s, damped_step(s, normal, base, damping));
+        damping = fmin(fmax(damping / 32, 1e-6), 1);
+        /* A step that gained little may have stopped short. */
+        for (double last = base.score; next.score < last && next.score > 0.5 * base.score;) {
+            last = next.score;
+            next = along(s, base, next, 2);
+        }
         stalls = s->best.score < 0.97 * base.score ? 0 : stalls + 1;
-        /* Finer differences help near the answer, but drown in the picture's 8-bit steps if they are too
-         * fine. */
-        step = fmax(step / 2, 0.002);
     }
 }
 
@@ -134,12 +153,6 @@ static void fit(search *s) {
 static int by_score(const void *a, const void *b) {
     double x = ((const point *)a)->score, y = ((const point *)b)->score;
     return (x > y) - (x < y);
-}
-
-static point along(search *s, point from, point to, double t) {
-    for (int i = 0; i < s->axis_count; i++)
-        from.x[s->axes[i]] += t * (to.x[s->axes[i]] - from.x[s->axes[i]]);
-    return evaluate(s, from);
 }
 
 static double spread(const search *s, const point *corners) {
@@ -188,7 +201,7 @@ static void refine(search *s) {
     bool residuals = s->desc->residual_count;
     if (!s->axis_count) return;
     if (residuals) fit(s);
-    simplex(s, residuals ? 0.01 : 0.2, residuals ? 0.002 : 0.01);
+    simplex(s, residuals ? 0.002 : 0.2, residuals ? 0.0002 : 0.01);
 }
 
 bool tw_search(const tw_search_desc *desc) {
@@ -196,10 +209,11 @@ bool tw_search(const tw_search_desc *desc) {
     for (int i = 0; i < desc->dimensions; i++)
         if (!desc->choices[i]) s.axes[s.axis_count++] = i;
     size_t count = (size_t)desc->residual_count;
-    if (!(s.tried = calloc((3 + (size_t)s.axis_count) * count + 1, sizeof *s.tried))) return false;
+    if (!(s.tried = calloc((4 + (size_t)s.axis_count) * count + 1, sizeof *s.tried))) return false;
     s.at_best = s.tried + count;
     s.at_base = s.at_best + count;
-    s.jacobian = s.at_base + count;
+    s.weights = s.at_base + count;
+    s.jacobian = s.weights + count;
 
     point start = {0};
     memcpy(start.x, desc->start, sizeof start.x);

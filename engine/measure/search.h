@@ -13,9 +13,9 @@ typedef struct tw_search_desc {
     double start[TW_SEARCH_MAX_DIMENSIONS];
     uint64_t seed;
 
-    /* Where the score is the root mean square of some residuals, giving them makes the search much shorter.
-     */
+    /* Where the score is the mean magnitude of some residuals, giving them makes the search much shorter. */
     int residual_count;
+    double noise; /* in each residual, as rounding makes it */
 
     /* Returns false to end the search: the budget is spent, the score is good enough, or something failed. */
     bool (*try)(void *user, const double *point, double *score, float *residuals);

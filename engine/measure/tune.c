@@ -35,11 +35,11 @@ bool tw_objective_number(const cJSON *object, const char *key, double least, dou
     return *number >= least || tw_fail(error, TW_ERROR_INVALID, "%s must be at least %g", key, least);
 }
 
-double tw_root_mean_square(const float *values, int count) {
+double tw_mean_magnitude(const float *values, int count) {
     double sum = 0;
     for (int i = 0; i < count; i++)
-        sum += (double)values[i] * values[i];
-    return sqrt(sum / count);
+        sum += fabsf(values[i]);
+    return sum / count;
 }
 
 static const tw_objective_kind *find_kind(const cJSON *objective, tw_error *error) {
@@ -139,6 +139,7 @@ static bool search(tuner *t, uint64_t seed, tw_error *error) {
     tw_search_desc desc = {.dimensions = t->space.count,
                            .seed = seed,
                            .residual_count = t->objective.residual_count,
+                           .noise = t->objective.noise,
                            .try = try_point,
                            .user = t};
     for (int i = 0; i < t->space.count; i++)
