@@ -1,0 +1,174 @@
+#include <unistd.h>
+
+#include "engine/events.h"
+#include "engine/timing.h"
+#include "tests/support/engine.h"
+
+static tw_error error;
+
+/* Ticks until the loop has nothing left to do, and returns how many pictures that took. */
+static int run_out(tw_engine *engine) {
+    uint64_t first = tw_engine_picture_count(engine);
+    for (uint64_t seen = first - 1;
+         seen != tw_engine_picture_count(engine) || !tw_engine_status(engine).converged;) {
+        seen = tw_engine_picture_count(engine);
+        assert_ok(tw_engine_tick(engine, 0.02, &error));
+        assert_true(seen < first + 2000);
+    }
+    return (int)(tw_engine_picture_count(engine) - first);
+}
+
+static bool last_run_had(tw_engine *engine, const char *pass) {
+    static tw_run_timing runs[TW_TIMING_HISTORY];
+    const tw_run_timing *last = &runs[tw_engine_trace(engine, runs) - 1];
+    for (int i = 0; i < last->count; i++)
+        if (strstr(last->spans[i].name, pass)) return true;
+    return false;
+}
+
+static void a_paused_scene_converges_then_redoes_only_what_changed(void **state) {
+    (void)state;
+    tw_engine *engine = test_engine("chart", 64, 36);
+    tw_post_params defaults = tw_post_defaults();
+    assert_int_equal(run_out(engine), tw_taa_settle_frames(&defaults));
+    assert_true(last_run_had(engine, "taa"));
+    assert_int_equal(run_out(engine), 0);
+
+    test_set(engine, "{'exposure.ev': 1}");
+    assert_true(tw_engine_status(engine).converged);
+    assert_int_equal(run_out(engine), 1);
+    assert_true(last_run_had(engine, "composite") && !last_run_had(engine, "taa"));
+
+    test_set(engine, "{'taa.sharpen': 0.5}");
+    assert_false(tw_engine_status(engine).converged);
+    assert_true(run_out(engine) >= 16);
+    tw_engine_destroy(engine);
+}
+
+static void step_seek_and_resume_move_the_clock(void **state) {
+    (void)state;
+    tw_engine *engine = test_engine(test_file("reference/inputs/disc"), 0, 0);
+    assert_ok(tw_engine_step(engine, 3, NULL, NULL, &error));
+    assert_int_equal(tw_engine_status(engine).frame, 3);
+    assert_fails(tw_engine_seek(engine, 12, NULL, &error), TW_ERROR_INVALID, "0..11");
+    assert_ok(tw_engine_seek(engine, 11, NULL, &error));
+    assert_ok(tw_engine_step(engine, 2, NULL, NULL, &error));
+    assert_int_equal(tw_engine_status(engine).frame, 1);
+
+    assert_ok(tw_engine_pause(engine, false, NULL, &error));
+    for (int i = 0; i < 1000 && tw_engine_status(engine).frame != 5; i++)
+        assert_ok(tw_engine_tick(engine, 1, &error));
+    assert_int_equal(tw_engine_status(engine).frame, 5);
+    tw_engine_destroy(engine);
+}
+
+static void check_live_is_exact(tw_engine *engine) {
+    tw_shot shot;
+    tw_shot_from_live(engine, &shot);
+    assert_true(test_difference(test_picture(engine, NULL), test_picture(engine, &shot)) == 0);
+    tw_shot_free(&shot);
+}
+
+static void a_held_recording_shows_its_exact_picture(void **state) {
+    (void)state;
+    tw_engine *engine = test_engine(test_file("reference/inputs/disc"), 0, 0);
+    assert_ok(tw_engine_step(engine, 5, NULL, NULL, &error));
+    check_live_is_exact(engine);
+    assert_ok(tw_engine_seek(engine, 9, NULL, &error));
+    check_live_is_exact(engine);
+    test_set(engine, "{'taa.mode': 'clamp'}");
+    check_live_is_exact(engine);
+    test_set(engine, "{'tonemap.operator': 'agx'}");
+    check_live_is_exact(engine);
+    tw_engine_destroy(engine);
+}
+
+static void settling_waits_for_exposure(void **state) {
+    (void)state;
+    tw_engine *engine = test_engine(test_file("reference/inputs/dusk.exr"), 0, 0);
+    test_set(engine, "{'exposure.auto': true, 'exposure.brighten_time': 10}");
+    check_live_is_exact(engine);
+    test_set(engine, "{'exposure.key': 0.5}");
+    tw_query query = {0};
+    tw_stamp stamp;
+    assert_ok(tw_engine_ask(engine, &(tw_subject){0}, &query, 1, &stamp, NULL, &error));
+    assert_false(stamp.converged);
+    assert_true(test_difference(query.image, test_picture(engine, NULL)) > 10);
+    check_live_is_exact(engine);
+    tw_engine_destroy(engine);
+}
+
+static void an_exact_picture_leaves_the_live_one_alone(void **state) {
+    (void)state;
+    tw_engine *engine = test_engine("chart", 64, 36);
+    tw_image before = test_picture(engine, NULL);
+    tw_status status = tw_engine_status(engine);
+    tw_shot shot, other;
+    tw_shot_from_live(engine, &shot);
+    tw_shot_copy(&shot, &other);
+    other.width = 50;
+    assert_ok(test_assign(other.settings, "{'exposure.auto': true, 'render.scale': 0.5}", &error));
+
+    tw_image first = test_picture(engine, &shot), between = test_picture(engine, &other);
+    assert_true(test_difference(first, test_picture(engine, &shot)) == 0);
+    assert_true(test_difference(before, test_picture(engine, NULL)) == 0);
+    assert_int_equal(tw_engine_status(engine).revision, status.revision);
+    tw_image_free(&between);
+    tw_shot_free(&shot);
+    tw_shot_free(&other);
+    tw_engine_destroy(engine);
+}
+
+static void await_revision_after(tw_engine *engine, uint64_t revision) {
+    for (int i = 0; i < 3000 && tw_engine_status(engine).revision == revision; i++)
+        assert_ok(tw_engine_tick(engine, 0.01, &error));
+    assert_true(tw_engine_status(engine).revision > revision);
+}
+
+static int warning_count(tw_engine *engine) {
+    cJSON *warnings = tw_engine_warnings(engine);
+    int count = cJSON_GetArraySize(warnings);
+    cJSON_Delete(warnings);
+    return count;
+}
+
+static int first_value(tw_engine *engine) {
+    tw_image picture = test_picture(engine, NULL);
+    int value = *(uint8_t *)picture.pixels;
+    tw_image_free(&picture);
+    return value;
+}
+
+static void a_lut_reloads_and_a_broken_one_keeps_the_last(void **state) {
+    (void)state;
+    tw_engine *engine = test_engine(test_file("reference/inputs/dusk.exr"), 32, 18);
+    test_set(engine, "{'output.dither': false}");
+    assert_ok(tw_engine_set(engine, "lut.file",
+                            test_write("flat.cube", "LUT_1D_SIZE 2\n.2 .2 .2\n.2 .2 .2\n"), &error));
+    assert_int_equal(first_value(engine), 51);
+
+    test_write("flat.cube", "LUT_1D_SIZE 2\n.4 .4\n");
+    for (int i = 0; i < 3000 && !warning_count(engine); i++)
+        usleep(10000);
+    assert_int_equal(warning_count(engine), 1);
+    assert_int_equal(first_value(engine), 51);
+
+    tw_status before = tw_engine_status(engine);
+    test_write("flat.cube", "LUT_1D_SIZE 2\n.4 .4 .4\n.4 .4 .4\n");
+    await_revision_after(engine, before.revision);
+    assert_int_equal(first_value(engine), 102);
+    assert_int_equal(tw_engine_status(engine).undo_steps, before.undo_steps);
+    tw_engine_destroy(engine);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_paused_scene_converges_then_redoes_only_what_changed),
+        cmocka_unit_test(step_seek_and_resume_move_the_clock),
+        cmocka_unit_test(a_held_recording_shows_its_exact_picture),
+        cmocka_unit_test(settling_waits_for_exposure),
+        cmocka_unit_test(an_exact_picture_leaves_the_live_one_alone),
+        cmocka_unit_test(a_lut_reloads_and_a_broken_one_keeps_the_last),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
