@@ -3,8 +3,8 @@
 #include "cli/cli.h"
 #include "engine/names.h"
 
-extern const __attribute__((weak)) tw_command tw_serve_command, tw_capture_command, tw_call_command,
-    tw_url_command, tw_mcp_command, tw_batch_command, tw_compare_command, tw_bench_command;
+extern const tw_command tw_serve_command, tw_capture_command, tw_call_command, tw_url_command, tw_mcp_command,
+    tw_batch_command, tw_compare_command, tw_bench_command;
 
 static const tw_command *const commands[] = {
     &tw_serve_command, &tw_capture_command, &tw_call_command,    &tw_url_command,
@@ -17,8 +17,7 @@ static int print_help(void) {
     puts("Tonewire runs an HDR post stack that a browser, a script or an agent can see and steer.\n\n"
          "Usage: tonewire [COMMAND] [OPTION...]\n");
     for (int i = 0; i < COMMAND_COUNT; i++)
-        if (commands[i])
-            printf("  %-8s %-16s %s\n", commands[i]->name, commands[i]->arguments, commands[i]->summary);
+        printf("  %-8s %-16s %s\n", commands[i]->name, commands[i]->arguments, commands[i]->summary);
     puts("\nWith no command it serves the demo. SOURCE is a built-in scene's name, a .gltf or .glb model,\n"
          "an .exr, .hdr, .png or .jpg picture, or a folder of numbered pictures.\n"
          "`tonewire COMMAND --help` lists a command's options, and `tonewire --version` prints the version.");
@@ -33,7 +32,6 @@ int main(int argc, const char **argv) {
 
     tw_nearest nearest = {.typed = word};
     for (int i = 0; i < COMMAND_COUNT; i++) {
-        if (!commands[i]) continue;
         if (!strcmp(word, commands[i]->name)) return commands[i]->run(commands[i], argc - 1, argv + 1);
         tw_nearest_offer(&nearest, commands[i]->name);
     }
