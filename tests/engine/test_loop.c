@@ -3,6 +3,7 @@
 #include "engine/events.h"
 #include "engine/timing.h"
 #include "tests/support/engine.h"
+#include "tests/support/gl.h"
 
 static tw_error error;
 
@@ -161,6 +162,30 @@ static void a_lut_reloads_and_a_broken_one_keeps_the_last(void **state) {
     tw_engine_destroy(engine);
 }
 
+/* No driver resets on demand, so this one function of it is ours. */
+static GLenum reset_status = GL_NO_ERROR;
+
+static GLenum get_reset_status(void) {
+    return reset_status;
+}
+
+static tw_gl_function resetting_loader(const char *name) {
+    return strcmp(name, "glGetGraphicsResetStatus") ? tw_context_loader(name)
+                                                    : (tw_gl_function)get_reset_status;
+}
+
+static void a_lost_context_ends_the_loop_and_says_so(void **state) {
+    (void)state;
+    test_device();
+    tw_engine *engine = test_engine(NULL, 32, 18);
+    assert_ok(tw_engine_attach(engine, resetting_loader, true, &error));
+    assert_ok(tw_engine_load(engine, test_file("reference/inputs/chart.exr"), &error));
+    run_out(engine);
+    reset_status = GL_UNKNOWN_CONTEXT_RESET;
+    assert_fails(tw_engine_tick(engine, 0, &error), TW_ERROR_DEVICE, "was lost");
+    tw_engine_destroy(engine);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_paused_scene_converges_then_redoes_only_what_changed),
@@ -169,6 +194,7 @@ int main(void) {
         cmocka_unit_test(settling_waits_for_exposure),
         cmocka_unit_test(an_exact_picture_leaves_the_live_one_alone),
         cmocka_unit_test(a_lut_reloads_and_a_broken_one_keeps_the_last),
+        cmocka_unit_test(a_lost_context_ends_the_loop_and_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,6 @@
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "engine/json.h"
@@ -113,6 +115,26 @@ static void presets_round_trip(void **state) {
     assert_fails(tw_preset_load(*state, "flimic", &error), TW_ERROR_NOT_FOUND, "did you mean \"filmic\"");
 }
 
+static void a_full_disk_leaves_the_old_preset(void **state) {
+    unsigned short seed[3] = {7, 8, 9};
+    tw_settings *old = random_change(*state, seed), *newer = random_change(*state, seed), *loaded;
+    assert_ok(tw_preset_save(*state, "kept", old, false, &error));
+
+    struct rlimit room;
+    getrlimit(RLIMIT_FSIZE, &room);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){200, room.rlim_max});
+    bool saved = tw_preset_save(*state, "kept", newer, true, &error);
+    setrlimit(RLIMIT_FSIZE, &room);
+    assert_fails(saved, TW_ERROR_IO, "kept.json");
+
+    assert_ok(loaded = tw_preset_load(*state, "kept", &error));
+    assert_int_equal(tw_settings_compare(old, loaded), TW_STAGE_COUNT);
+    tw_settings_destroy(old);
+    tw_settings_destroy(newer);
+    tw_settings_destroy(loaded);
+}
+
 static void a_saved_look_outlives_its_lut(void **state) {
     const char *lut = test_write("dim.cube", "LUT_1D_SIZE 2\n0 0 0\n0.5 0.5 0.5\n");
     assert_ok(tw_engine_set(*state, "lut.file", lut, &error));
@@ -184,6 +206,7 @@ int main(void) {
         TEST(a_drag_is_one_step),
         TEST(undo_restores_exactly_as_far_as_the_limit),
         TEST(presets_round_trip),
+        TEST(a_full_disk_leaves_the_old_preset),
         TEST(a_saved_look_outlives_its_lut),
         TEST(preset_files_as_people_save_them),
         TEST(text_values),
