@@ -98,8 +98,8 @@ static void extensions_are_named(void **state) {
     assert_refused(m, TRIANGLE ", 'extensionsRequired': ['KHR_texture_basisu']", TW_ERROR_UNSUPPORTED,
                    "KHR_texture_basisu, which is not supported; unpack");
     tw_model model =
-        read_made(m, TRIANGLE ", 'extensionsUsed': ['KHR_materials_sheen', 'KHR_materials_unlit']");
-    assert_string_equal(logged, "made.glb: optional extensions are ignored: KHR_materials_sheen\n");
+        read_made(m, TRIANGLE ", 'extensionsUsed': ['KHR_materials_iridescence', 'KHR_materials_unlit']");
+    assert_string_equal(logged, "made.glb: optional extensions are ignored: KHR_materials_iridescence\n");
     tw_model_free(&model);
 }
 

@@ -110,7 +110,7 @@ void tw_build_materials(tw_builder *b, const tw_finish *finishes, int count) {
         material.roughness = finish->roughness;
         material.metallic = finish->metallic;
         material.normal_scale = finish->bump;
-        material.unlit = finish->unlit;
+        material.unlit = finish->unlit || finish->glow.x > 0;
         tw_vec3_store(finish->glow, material.emissive);
         if (finish->pattern != TW_PATTERN_NONE) {
             tw_texture_use use = {tw_build_pattern(b, finish->pattern),

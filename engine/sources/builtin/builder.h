@@ -38,7 +38,7 @@ typedef struct tw_finish {
     tw_pattern pattern;
     float tile, bump; /* the pattern's size in metres, and its normal scale */
     float roughness, metallic;
-    vec3s glow; /* if there is any, the pattern shapes it in place of the colour */
+    vec3s glow; /* if there is any, the surface is unlit, and the pattern shapes the glow */
     bool unlit;
 } tw_finish;
 

@@ -55,7 +55,7 @@ static bool materials_valid(const tw_model *model) {
     for (int i = 0; i < model->material_count; i++) {
         const tw_material *m = &model->materials[i];
         if (!all_finite(m->base_color, offsetof(tw_material, alpha_mode) / sizeof(float)) ||
-            !isfinite(m->alpha_cutoff) || m->alpha_mode > TW_ALPHA_BLEND)
+            m->alpha_mode > TW_ALPHA_BLEND)
             return false;
         for (const tw_texture_use *use = m->textures; use < m->textures + TW_SLOT_COUNT; use++)
             if ((use->image != TW_NONE && !is_index(use->image, model->image_count)) ||

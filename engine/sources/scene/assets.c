@@ -2,14 +2,12 @@
 
 #include <stdlib.h>
 
-enum { MATERIAL_STRIDE = TW_BLOCK_ALIGNMENT };
+enum { MATERIAL_STRIDE = 3 * TW_BLOCK_ALIGNMENT };
 _Static_assert(sizeof(tw_material_block) <= MATERIAL_STRIDE, "a material fits its place");
 
-/* From here up, spherical harmonics are as good a reflection as the cube map, and much cheaper. */
-static const float MATTE_ROUGHNESS = 0.55f;
-
 static bool is_color(int slot) {
-    return slot == TW_SLOT_BASE_COLOR || slot == TW_SLOT_EMISSIVE;
+    return slot == TW_SLOT_BASE_COLOR || slot == TW_SLOT_EMISSIVE || slot == TW_SLOT_SPECULAR_COLOR ||
+           slot == TW_SLOT_SHEEN_COLOR;
 }
 
 static GLuint create_buffer(const GladGLContext *gl, const char *label, const void *data, size_t size) {
@@ -88,15 +86,8 @@ static bool upload_image(tw_assets *assets, int index, bool color, tw_error *err
 }
 
 static void describe_material(const tw_material *material, tw_material_block *block) {
-    memcpy(block->base_color, material->base_color, sizeof block->base_color);
-    memcpy(block->emissive, material->emissive, sizeof block->emissive);
-    /* What is all but opaque in a blended surface hides what lies behind it, and so writes depth. */
-    block->alpha_cutoff = material->alpha_mode == TW_ALPHA_BLEND ? 0.98f : material->alpha_cutoff;
-    block->metallic = material->metallic;
-    block->roughness = material->roughness;
-    block->normal_scale = material->normal_scale;
-    block->occlusion_strength = material->occlusion_strength;
-    block->transmission = material->transmission;
+    memcpy(block->numbers, material, sizeof block->numbers);
+    block->glossiness = material->glossiness;
     for (int slot = 0; slot < TW_SLOT_COUNT; slot++) {
         const tw_texture_use *use = &material->textures[slot];
         memcpy(block->uv_rows[slot][0], use->transform, sizeof(vec3));
@@ -187,52 +178,4 @@ void tw_assets_bind_material(const tw_assets *assets, int material) {
         gl->BindTextureUnit(slot, assets->images[use->image][is_color(slot)].id);
         gl->BindSampler(slot, assets->samplers[use->wrap[0]][use->wrap[1]][use->nearest]);
     }
-}
-
-static tw_program_desc describe_program(const tw_assets *assets, const tw_primitive *primitive, bool deformed,
-                                        bool depth_only) {
-    const tw_material *material = &assets->model->materials[primitive->material];
-    int maps = 0;
-    for (int slot = 0; slot < TW_SLOT_COUNT; slot++)
-        maps |= (material->textures[slot].image != TW_NONE) << slot;
-    bool masked = material->alpha_mode != TW_ALPHA_OPAQUE;
-    if (depth_only)
-        return (tw_program_desc){
-            .files = tw_scene_shaders,
-            .vertex = "mesh.glsl",
-            .fragment = masked ? "cutout.glsl" : NULL,
-            .defines = {{"SHADED", 0},
-                        {"TANGENTS", 0},
-                        {"DEFORMED", deformed},
-                        {"MASKED", masked},
-                        {"MAPS", masked ? maps & 1 << TW_SLOT_BASE_COLOR : 0}},
-        };
-    bool tangents =
-        maps & 1 << TW_SLOT_NORMAL && assets->model->vertices[primitive->first_vertex].tangent[3] != 0;
-    bool glossy =
-        material->roughness < MATTE_ROUGHNESS || material->metallic > 0 || maps & 1 << TW_SLOT_METAL_ROUGH;
-    return (tw_program_desc){
-        .files = tw_scene_shaders,
-        .vertex = "mesh.glsl",
-        .fragment = primitive->material == assets->setting->water.material ? "water.glsl" : "surface.glsl",
-        .defines = {{"SHADED", 1},
-                    {"TANGENTS", tangents},
-                    {"DEFORMED", deformed},
-                    {"MASKED", 0},
-                    {"MAPS", maps},
-                    {"BLENDED", material->alpha_mode == TW_ALPHA_BLEND},
-                    {"TRANSMISSIVE", material->transmission > 0},
-                    {"UNLIT", material->unlit},
-                    {"GLOSSY", glossy},
-                    {"BAKED", assets->volume[0].id != 0}},
-    };
-}
-
-const tw_program *tw_assets_program(tw_assets *assets, int primitive, bool deformed, bool depth_only,
-                                    tw_error *error) {
-    const tw_program **program = &assets->programs[primitive][deformed][depth_only];
-    if (*program) return *program;
-    tw_program_desc desc =
-        describe_program(assets, &assets->model->primitives[primitive], deformed, depth_only);
-    return *program = tw_program_get(assets->device, &desc, error);
 }

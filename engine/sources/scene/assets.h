@@ -7,8 +7,6 @@
 #include "post/program.h"
 #include "post/texture.h"
 
-extern const tw_embedded tw_scene_shaders[];
-
 /* When a primitive is drawn. */
 typedef enum tw_layer { TW_LAYER_OPAQUE, TW_LAYER_WATER, TW_LAYER_SORTED } tw_layer;
 
@@ -31,7 +29,3 @@ tw_layer tw_assets_layer(const tw_assets *assets, int material);
 /* Binds the buffers and textures that every pass uses. */
 void tw_assets_bind(const tw_assets *assets);
 void tw_assets_bind_material(const tw_assets *assets, int material);
-
-/* The variant that draws a primitive, compiled on first use. */
-const tw_program *tw_assets_program(tw_assets *assets, int primitive, bool deformed, bool depth_only,
-                                    tw_error *error);

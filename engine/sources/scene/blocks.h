@@ -55,10 +55,8 @@ typedef struct tw_view_block {
 } tw_view_block;
 
 typedef struct tw_material_block {
-    float base_color[4];
-    float emissive[3], alpha_cutoff;
-    float metallic, roughness, normal_scale, occlusion_strength;
-    float transmission, unused[3];
+    float numbers[offsetof(tw_material, alpha_mode) / sizeof(float)];
+    int glossiness, unused[2];
     float uv_rows[TW_SLOT_COUNT][2][4]; /* the first row ends with the uv set */
 } tw_material_block;
 

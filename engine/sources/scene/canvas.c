@@ -7,6 +7,7 @@
 
 #include "engine/sources/scene/lighting.h"
 #include "engine/sources/scene/shadow.h"
+#include "engine/sources/scene/variants.h"
 #include "post/status.h"
 
 enum { BLUR_LEVELS = 7 }; /* of the opaque copy, for rough glass */

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "engine/sources/scene/variants.h"
+
 static tw_box rest_bounds(const tw_model *model, const tw_primitive *primitive) {
     tw_box box = TW_EMPTY_BOX;
     const uint32_t *indices = model->indices + primitive->first_index;
@@ -83,6 +85,7 @@ static void store_pose(const tw_model *model, const tw_pose *pose, float *storag
 static void choose_lamps(const tw_items *items, const tw_item *item, int lamp_count, tw_item_block *block) {
     float brightness[TW_LAMPS_PER_ITEM];
     block->lamp_count = 0;
+    if (items->assets->model->light_count) block->lamps[0] = (tw_lamp){0}; /* shaders always read the first */
     for (const tw_lamp *lamp = items->lamps; lamp < items->lamps + lamp_count; lamp++) {
         vec3s nearest = glms_vec3_minv(glms_vec3_maxv(lamp->position, item->bounds.min), item->bounds.max);
         float distance2 = glms_vec3_distance2(nearest, lamp->position);
@@ -174,7 +177,7 @@ bool tw_item_draw(const tw_items *items, const tw_item *item, const tw_selection
     const tw_primitive *primitive = &assets->model->primitives[item->primitive];
     const tw_material *material = tw_item_material(items, item);
     const tw_program *program =
-        tw_assets_program(assets, item->primitive, item->deformed, selection->depth_only, error);
+        tw_variant_for(assets, item->primitive, item->deformed, selection->depth_only, error);
     if (!program) return false;
     gl->UseProgram(program->id);
     if (!selection->depth_only || material->alpha_mode != TW_ALPHA_OPAQUE)

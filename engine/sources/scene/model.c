@@ -9,6 +9,9 @@ enum { MEASURED_POSES = 24 };
 tw_material tw_material_default(void) {
     tw_material material = {
         .base_color = {1, 1, 1, 1},
+        .f0 = {0.04f, 0.04f, 0.04f},
+        .specular = 1,
+        .ior = 1.5f,
         .roughness = 1,
         .normal_scale = 1,
         .occlusion_strength = 1,

@@ -48,23 +48,37 @@ typedef enum tw_texture_slot {
     TW_SLOT_BASE_COLOR,  /* sRGB, and alpha */
     TW_SLOT_METAL_ROUGH, /* roughness in green, metalness in blue */
     TW_SLOT_NORMAL,
-    TW_SLOT_OCCLUSION,    /* red */
-    TW_SLOT_EMISSIVE,     /* sRGB */
-    TW_SLOT_TRANSMISSION, /* red */
+    TW_SLOT_OCCLUSION,       /* red */
+    TW_SLOT_EMISSIVE,        /* sRGB */
+    TW_SLOT_TRANSMISSION,    /* red */
+    TW_SLOT_THICKNESS,       /* green */
+    TW_SLOT_SPECULAR,        /* alpha */
+    TW_SLOT_SPECULAR_COLOR,  /* sRGB, and glossiness in alpha */
+    TW_SLOT_SHEEN_COLOR,     /* sRGB */
+    TW_SLOT_SHEEN_ROUGHNESS, /* alpha */
+    TW_SLOT_COAT,            /* red */
+    TW_SLOT_COAT_ROUGHNESS,  /* green */
+    TW_SLOT_COAT_NORMAL,
     TW_SLOT_COUNT,
 } tw_texture_slot;
 
 typedef enum tw_alpha_mode { TW_ALPHA_OPAQUE, TW_ALPHA_MASK, TW_ALPHA_BLEND } tw_alpha_mode;
 
+/* The numbers before `alpha_mode` are laid out as the start of `Material` in shaders/blocks.glsl. */
 typedef struct tw_material {
     float base_color[4];
-    float metallic, roughness;
     float emissive[3]; /* times the emissive strength */
-    float normal_scale, occlusion_strength;
-    float transmission;
-    tw_alpha_mode alpha_mode;
+    float metallic;
+    float f0[3], specular; /* a dielectric's reflectance head-on, and the weight of its highlight */
+    float sheen_color[3], sheen_roughness;
+    float absorption[3], thickness; /* per metre inside it; in its node's units, and 0 for a thin wall */
+    float roughness, normal_scale, occlusion_strength, transmission;
+    float coat, coat_roughness, coat_normal_scale, ior;
     float alpha_cutoff;
-    bool double_sided, unlit;
+    tw_alpha_mode alpha_mode;
+    bool double_sided;
+    bool unlit;      /* it shows its base colour and its glow, whatever the light */
+    bool glossiness; /* smoothness is mapped, by TW_SLOT_SPECULAR_COLOR, where others map roughness */
     tw_texture_use textures[TW_SLOT_COUNT];
 } tw_material;
 

@@ -14,11 +14,11 @@ typedef struct model_source {
 
 /* Near-white light, so that a file's colours are its own, and enough of it from below to show a ceiling. */
 static const tw_setting PLAIN_DAY = {
-    .sky = {.zenith = {0.25f, 0.33f, 0.48f},
-            .horizon = {0.40f, 0.43f, 0.47f},
-            .ground = {0.14f, 0.13f, 0.12f},
-            .glow = {0.95f, 0.85f, 0.72f},
-            .sun = {2.5f, 2.3f, 2.0f},
+    .sky = {.zenith = {0.17f, 0.23f, 0.35f},
+            .horizon = {0.29f, 0.31f, 0.35f},
+            .ground = {0.10f, 0.095f, 0.09f},
+            .glow = {0.75f, 0.67f, 0.57f},
+            .sun = {2.1f, 1.95f, 1.7f},
             .sun_azimuth = -140,
             .sun_elevation = 42},
     .clouds.image = TW_NONE,
@@ -32,7 +32,7 @@ static tw_setting setting_for_file(const tw_model *model) {
     float *colors[] = {setting.sky.zenith, setting.sky.horizon, setting.sky.ground, setting.sky.glow,
                        setting.sky.sun};
     for (size_t i = 0; model->light_count && i < TW_COUNT(colors); i++)
-        glm_vec3_scale(colors[i], 0.4f, colors[i]);
+        glm_vec3_scale(colors[i], 0.55f, colors[i]);
     return setting;
 }
 

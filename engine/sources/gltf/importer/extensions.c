@@ -8,10 +8,15 @@ static const char *const understood[] = {
     "EXT_meshopt_compression",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
+    "KHR_materials_clearcoat",
     "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
     "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_sheen",
+    "KHR_materials_specular",
     "KHR_materials_transmission",
     "KHR_materials_unlit",
+    "KHR_materials_volume",
     "KHR_mesh_quantization",
     "KHR_node_visibility",
     "KHR_texture_transform",
@@ -56,9 +61,6 @@ void tw_import_check_extensions(const tw_import *import) {
         size_t length = strlen(ignored);
         if (!is_understood(name))
             snprintf(ignored + length, sizeof ignored - length, "%s%s", length ? ", " : "", name);
-        if (!strcmp(name, "KHR_materials_pbrSpecularGlossiness"))
-            tw_warn("%s is approximated; `gltf-transform metalrough IN.glb OUT.glb` converts it in full",
-                    name);
     }
     if (*ignored) tw_warn("optional extensions are ignored: %s", ignored);
 }

@@ -38,59 +38,104 @@ static float read_share(const cJSON *object, const char *key, float fallback) {
     return glm_clamp_zo(tw_field_number(object, key, fallback));
 }
 
+/* Reads the texture `key` into a slot, and returns its description. */
+static const cJSON *read_map(const tw_import *import, const cJSON *json, const char *key,
+                             tw_material *material, tw_texture_slot slot) {
+    material->textures[slot] = read_texture(import, tw_field(json, key));
+    return tw_field(json, key);
+}
+
 static void read_metal_rough(const tw_import *import, const cJSON *json, tw_material *material) {
     tw_field_floats(json, "baseColorFactor", material->base_color, 4);
     material->metallic = read_share(json, "metallicFactor", 1);
     material->roughness = read_share(json, "roughnessFactor", 1);
-    material->textures[TW_SLOT_BASE_COLOR] = read_texture(import, tw_field(json, "baseColorTexture"));
-    material->textures[TW_SLOT_METAL_ROUGH] =
-        read_texture(import, tw_field(json, "metallicRoughnessTexture"));
+    read_map(import, json, "baseColorTexture", material, TW_SLOT_BASE_COLOR);
+    read_map(import, json, "metallicRoughnessTexture", material, TW_SLOT_METAL_ROUGH);
 }
 
-/* The older model, from its factors: a surface that is black but for its highlight is a metal. */
+/* The older model is a dielectric that may reflect any amount. */
 static void read_specular_glossy(const tw_import *import, const cJSON *json, tw_material *material) {
-    vec3 specular = {1, 1, 1};
     tw_field_floats(json, "diffuseFactor", material->base_color, 4);
-    tw_field_floats(json, "specularFactor", specular, 3);
-    bool mapped = tw_field(json, "specularGlossinessTexture");
-    material->roughness = 1 - read_share(json, "glossinessFactor", 1) * (mapped ? 0.5f : 1);
-    material->textures[TW_SLOT_BASE_COLOR] = read_texture(import, tw_field(json, "diffuseTexture"));
-    if (!mapped && glm_vec3_max(material->base_color) < 0.04f && glm_vec3_max(specular) > 0.2f) {
-        material->metallic = 1;
-        glm_vec3_copy(specular, material->base_color);
-    }
+    glm_vec3_one(material->f0);
+    tw_field_floats(json, "specularFactor", material->f0, 3);
+    material->roughness = 1 - read_share(json, "glossinessFactor", 1);
+    material->glossiness = true;
+    read_map(import, json, "diffuseTexture", material, TW_SLOT_BASE_COLOR);
+    read_map(import, json, "specularGlossinessTexture", material, TW_SLOT_SPECULAR_COLOR);
+}
+
+static void read_specular(const tw_import *import, const cJSON *json, tw_material *material) {
+    const cJSON *specular = tw_extension(json, "KHR_materials_specular");
+    float ior = tw_field_number(tw_extension(json, "KHR_materials_ior"), "ior", 1.5f);
+    material->ior = ior == 0 ? 1e6f : glm_clamp(ior, 1, 1e6f); /* 0 stands for infinity */
+    vec3 tint = {1, 1, 1};
+    tw_field_floats(specular, "specularColorFactor", tint, 3);
+    glm_vec3_scale(tint, glm_pow2((material->ior - 1) / (material->ior + 1)), material->f0);
+    material->specular = read_share(specular, "specularFactor", 1);
+    read_map(import, specular, "specularTexture", material, TW_SLOT_SPECULAR);
+    read_map(import, specular, "specularColorTexture", material, TW_SLOT_SPECULAR_COLOR);
+}
+
+static void read_glass(const tw_import *import, const cJSON *json, tw_material *material) {
+    const cJSON *transmission = tw_extension(json, "KHR_materials_transmission");
+    material->transmission = read_share(transmission, "transmissionFactor", 0);
+    if (material->transmission == 0) return;
+    read_map(import, transmission, "transmissionTexture", material, TW_SLOT_TRANSMISSION);
+
+    const cJSON *volume = tw_extension(json, "KHR_materials_volume");
+    material->thickness = tw_field_number(volume, "thicknessFactor", 0);
+    read_map(import, volume, "thicknessTexture", material, TW_SLOT_THICKNESS);
+    vec3 left = {1, 1, 1}; /* of white light, after that distance */
+    tw_field_floats(volume, "attenuationColor", left, 3);
+    float distance = tw_field_number(volume, "attenuationDistance", 0);
+    for (int i = 0; distance > 0 && i < 3; i++)
+        material->absorption[i] = -logf(glm_clamp(left[i], 1e-6f, 1)) / distance;
+}
+
+static void read_layers(const tw_import *import, const cJSON *json, tw_material *material) {
+    const cJSON *sheen = tw_extension(json, "KHR_materials_sheen");
+    tw_field_floats(sheen, "sheenColorFactor", material->sheen_color, 3);
+    material->sheen_roughness = read_share(sheen, "sheenRoughnessFactor", 0);
+    read_map(import, sheen, "sheenColorTexture", material, TW_SLOT_SHEEN_COLOR);
+    read_map(import, sheen, "sheenRoughnessTexture", material, TW_SLOT_SHEEN_ROUGHNESS);
+
+    const cJSON *coat = tw_extension(json, "KHR_materials_clearcoat");
+    material->coat = read_share(coat, "clearcoatFactor", 0);
+    material->coat_roughness = read_share(coat, "clearcoatRoughnessFactor", 0);
+    read_map(import, coat, "clearcoatTexture", material, TW_SLOT_COAT);
+    read_map(import, coat, "clearcoatRoughnessTexture", material, TW_SLOT_COAT_ROUGHNESS);
+    const cJSON *normal = read_map(import, coat, "clearcoatNormalTexture", material, TW_SLOT_COAT_NORMAL);
+    material->coat_normal_scale = tw_field_number(normal, "scale", 1);
 }
 
 static tw_material read_material(const tw_import *import, const cJSON *json) {
     tw_material material = tw_material_default();
-    const cJSON *metal_rough = tw_field(json, "pbrMetallicRoughness");
     const cJSON *specular_glossy = tw_extension(json, "KHR_materials_pbrSpecularGlossiness");
-    if (specular_glossy && !tw_field(metal_rough, "metallicRoughnessTexture"))
+    if (specular_glossy) {
         read_specular_glossy(import, specular_glossy, &material);
-    else
-        read_metal_rough(import, metal_rough, &material);
-
-    const cJSON *normal = tw_field(json, "normalTexture"), *occlusion = tw_field(json, "occlusionTexture");
-    material.textures[TW_SLOT_NORMAL] = read_texture(import, normal);
-    material.normal_scale = tw_field_number(normal, "scale", 1);
-    material.textures[TW_SLOT_OCCLUSION] = read_texture(import, occlusion);
-    material.occlusion_strength = read_share(occlusion, "strength", 1);
-
-    const cJSON *strength = tw_extension(json, "KHR_materials_emissive_strength");
-    material.textures[TW_SLOT_EMISSIVE] = read_texture(import, tw_field(json, "emissiveTexture"));
-    tw_field_floats(json, "emissiveFactor", material.emissive, 3);
-    glm_vec3_scale(material.emissive, tw_field_number(strength, "emissiveStrength", 1), material.emissive);
-
-    const cJSON *transmission = tw_extension(json, "KHR_materials_transmission");
-    material.transmission = read_share(transmission, "transmissionFactor", 0);
-    material.textures[TW_SLOT_TRANSMISSION] =
-        read_texture(import, tw_field(transmission, "transmissionTexture"));
-
+    } else {
+        read_metal_rough(import, tw_field(json, "pbrMetallicRoughness"), &material);
+        read_specular(import, json, &material);
+    }
     material.alpha_mode =
         tw_field_choice(json, "alphaMode", (const char *[]){"OPAQUE", "MASK", "BLEND", NULL});
     material.alpha_cutoff = tw_field_number(json, "alphaCutoff", 0.5f);
     material.double_sided = cJSON_IsTrue(tw_field(json, "doubleSided"));
     material.unlit = tw_extension(json, "KHR_materials_unlit");
+    if (material.unlit) return material;
+
+    const cJSON *normal = read_map(import, json, "normalTexture", &material, TW_SLOT_NORMAL);
+    material.normal_scale = tw_field_number(normal, "scale", 1);
+    const cJSON *occlusion = read_map(import, json, "occlusionTexture", &material, TW_SLOT_OCCLUSION);
+    material.occlusion_strength = read_share(occlusion, "strength", 1);
+
+    const cJSON *strength = tw_extension(json, "KHR_materials_emissive_strength");
+    read_map(import, json, "emissiveTexture", &material, TW_SLOT_EMISSIVE);
+    tw_field_floats(json, "emissiveFactor", material.emissive, 3);
+    glm_vec3_scale(material.emissive, tw_field_number(strength, "emissiveStrength", 1), material.emissive);
+
+    read_glass(import, json, &material);
+    read_layers(import, json, &material);
     return material;
 }
 

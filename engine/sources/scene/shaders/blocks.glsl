@@ -34,10 +34,18 @@ layout(std140, binding = 1) uniform View {
 layout(std140, binding = 2) uniform Material {
     vec4 base_color;
     vec3 emissive;
+    float metallic;
+    vec3 f0;
+    float specular;
+    vec3 sheen_color;
+    float sheen_roughness;
+    vec3 absorption;
+    float thickness;
+    float roughness, normal_scale, occlusion_strength, transmission;
+    float coat, coat_roughness, coat_normal_scale, ior;
     float alpha_cutoff;
-    float metallic, roughness, normal_scale, occlusion_strength;
-    float transmission;
-    vec4 uv_rows[12];
+    bool glossiness;
+    vec4 uv_rows[28];
 } material;
 
 struct Lamp {

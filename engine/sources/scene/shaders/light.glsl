@@ -1,17 +1,12 @@
-// glTF's metallic-roughness model under the sun, the lamps and the sky.
-#include "blocks.glsl"
+// A surface under the sun, the lamps and the sky.
+#include "brdf.glsl"
 
-layout(binding = 6) uniform sampler2DShadow shadow_map;
-layout(binding = 7) uniform samplerCube reflections;
-layout(binding = 8) uniform sampler3D volume_sky;
-layout(binding = 9) uniform sampler3D volume_lamps;
+#define SPOT_LAMPS 2 // LAMPS is 0 for none, and 1 where none has a cone
 
-struct Surface {
-    vec3 position, to_eye;
-    vec3 normal, smooth_normal; // with and without the normal map
-    vec3 diffuse, f0;
-    float roughness, occlusion;
-};
+layout(binding = 14) uniform sampler2DShadow shadow_map;
+layout(binding = 15) uniform samplerCube reflections;
+layout(binding = 16) uniform sampler3D volume_sky;
+layout(binding = 17) uniform sampler3D volume_lamps;
 
 // The light that is not the sun's or a lamp's own.
 struct Surroundings {
@@ -19,18 +14,6 @@ struct Surroundings {
     vec3 bounced; // lamp light from other surfaces
     float lamps;  // the share of the lamps' light that nothing blocks
 };
-
-// GGX, with Hammon's fit of Smith's visibility ("PBR Diffuse Lighting for GGX+Smith Microsurfaces").
-vec3 reflected(Surface s, vec3 to_light) {
-    vec3 sum = to_light + s.to_eye;
-    float scale = inversesqrt(max(dot(sum, sum), 1e-8)), alpha = s.roughness * s.roughness;
-    float nl = max(dot(s.normal, to_light), 0.0), nv = max(dot(s.normal, s.to_eye), 1e-3);
-    float nh = clamp(dot(s.normal, sum) * scale, 0.0, 1.0), grazing = 1.0 - dot(to_light, sum) * scale;
-    float d = nh * nh * (alpha * alpha - 1.0) + 1.0;
-    float lobe = 0.5 * alpha * alpha / (d * d * mix(2.0 * nl * nv, nl + nv, alpha));
-    float fresnel = grazing * grazing * grazing * grazing * grazing;
-    return (s.diffuse + mix(s.f0, vec3(1.0), fresnel) * lobe) * (nl / PI);
-}
 
 // Four filtered comparisons make a tent three texels wide. The point is first lifted off its own surface.
 float sunlit(Surface s) {
@@ -42,17 +25,23 @@ float sunlit(Surface s) {
     return at.xy == clamp(at.xy, 0.0, 1.0) ? 0.25 * lit : 1.0;
 }
 
+// llvmpipe runs a `for` loop's body once more than it says, so this tests last; an unused first lamp is black.
 vec3 lamp_light(Surface s) {
     vec3 sum = vec3(0.0);
-    for (int i = 0; i < item.lamp_count; i++) {
-        Lamp lamp = item.lamps[i];
-        vec3 ray = lamp.position - s.position;
-        float distance2 = max(dot(ray, ray), 1e-20), reach = distance2 * lamp.inverse_range2;
+#if LAMPS
+    int i = 0;
+    do {
+        vec3 ray = item.lamps[i].position - s.position;
+        float distance2 = max(dot(ray, ray), 1e-20), reach = distance2 * item.lamps[i].inverse_range2;
         vec3 to_light = ray * inversesqrt(distance2);
-        float fade = max(1.0 - reach * reach, 0.0) *
-                     clamp(lamp.cone_offset - dot(to_light, lamp.axis) * lamp.cone_scale, 0.0, 1.0);
-        sum += reflected(s, to_light) * lamp.color * (fade * fade / (distance2 + lamp_radius * lamp_radius));
-    }
+        float fade = max(1.0 - reach * reach, 0.0), light = fade * fade / (distance2 + lamp_radius * lamp_radius);
+#if LAMPS == SPOT_LAMPS
+        float cone = clamp(item.lamps[i].cone_offset - dot(to_light, item.lamps[i].axis) * item.lamps[i].cone_scale, 0.0, 1.0);
+        light *= cone * cone;
+#endif
+        sum += reflected(s, to_light) * item.lamps[i].color * light;
+    } while (++i < item.lamp_count);
+#endif
     return sum;
 }
 
@@ -84,23 +73,19 @@ vec3 ambient(Surroundings around, vec3 normal) {
     return sky_light(facing) * openness(around, normal) + around.bounced;
 }
 
-// The split sum's second factor, by Karis's fit ("Physically Based Shading on Mobile").
-vec3 sky_reflectance(Surface s) {
-    vec4 r = s.roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
-    float a = min(r.x * r.x, exp2(-9.28 * max(dot(s.normal, s.to_eye), 0.0))) * r.x + r.y;
-    return s.f0 * (r.z - 1.04 * a) + max(r.w + 1.04 * a, 0.0);
+vec3 mirrored(Surroundings around, Gloss g, vec3 to_eye) {
+    vec3 direction = mix(reflect(-to_eye, g.normal), g.normal, g.roughness * g.roughness * g.roughness);
+    vec3 sky = textureLod(reflections, to_sky(direction), 4.0 * g.roughness).rgb * sky_gain;
+    return sky * openness(around, direction) + around.bounced;
 }
 
-vec3 shade(Surface s) {
+// `within` is light that comes out of the surface: its glow, and what shows through it.
+vec3 shade(Surface s, vec3 within) {
     Surroundings around = surroundings(s.position, s.smooth_normal);
-    vec3 scattered = ambient(around, s.normal);
-#if GLOSSY
-    vec3 mirrored = mix(reflect(-s.to_eye, s.normal), s.normal, s.roughness * s.roughness * s.roughness);
-    vec3 seen = textureLod(reflections, to_sky(mirrored), 4.0 * s.roughness).rgb * sky_gain;
-    seen = seen * openness(around, mirrored) + around.bounced;
-#else
-    vec3 seen = scattered;
-#endif
-    return (s.diffuse * scattered + sky_reflectance(s) * seen) * s.occlusion +
+    vec3 scattered = ambient(around, s.gloss.normal) * s.occlusion;
+    vec3 seen = GLOSSY != 0 ? mirrored(around, s.gloss, s.to_eye) * s.occlusion : scattered;
+    vec3 base = within + s.diffuse * scattered + reflectance(s.gloss, s.to_eye) * seen;
+    vec3 coat = reflectance(s.coat, s.to_eye) * mirrored(around, s.coat, s.to_eye) * s.occlusion;
+    return layered(s, base, sheen_reflectance(s) * scattered, coat) +
            reflected(s, sun_direction) * sun_color * sunlit(s) + lamp_light(s) * around.lamps;
 }

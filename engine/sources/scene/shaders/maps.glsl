@@ -2,19 +2,22 @@
 #include "blocks.glsl"
 #include "varyings.glsl"
 
-#define BASE_COLOR 0
-#define METAL_ROUGH 1
-#define NORMAL 2
-#define OCCLUSION 3
-#define EMISSIVE 4
-#define TRANSMISSION 5
+#define MAP(slot, sampler) layout(binding = slot) uniform sampler2D sampler; const int sampler##_slot = slot;
 
-layout(binding = 0) uniform sampler2D base_color_map;
-layout(binding = 1) uniform sampler2D metal_rough_map;
-layout(binding = 2) uniform sampler2D normal_map;
-layout(binding = 3) uniform sampler2D occlusion_map;
-layout(binding = 4) uniform sampler2D emissive_map;
-layout(binding = 5) uniform sampler2D transmission_map;
+MAP(0, base_color_map)
+MAP(1, metal_rough_map)
+MAP(2, normal_map)
+MAP(3, occlusion_map)
+MAP(4, emissive_map)
+MAP(5, transmission_map)
+MAP(6, thickness_map)
+MAP(7, specular_map)
+MAP(8, specular_color_map)
+MAP(9, sheen_color_map)
+MAP(10, sheen_roughness_map)
+MAP(11, coat_map)
+MAP(12, coat_roughness_map)
+MAP(13, coat_normal_map)
 
 bool has_map(int slot) { return (MAPS >> slot & 1) != 0; }
 
@@ -36,6 +39,9 @@ float mip_bias() {
 }
 
 // White where the material has no such map, which the compiler knows.
-vec4 read_map(sampler2D map, int slot) { return has_map(slot) ? texture(map, map_uv(slot), mip_bias()) : vec4(1.0); }
+#define READ(map) (has_map(map##_slot) ? texture(map, map_uv(map##_slot), mip_bias()) : vec4(1.0))
 
-vec4 base_color() { return material.base_color * v_color * read_map(base_color_map, BASE_COLOR); }
+vec4 base_color() { return material.base_color * v_color * READ(base_color_map); }
+
+// What is all but opaque in a blended surface hides what lies behind it, and so writes depth.
+float solid_from() { return BLENDED != 0 ? 0.98 : material.alpha_cutoff; }

@@ -7,8 +7,8 @@ void main() { gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2
 #include "color.glsl"
 #include "outputs.glsl"
 
-layout(binding = 7) uniform samplerCube reflections;
-layout(binding = 10) uniform sampler2D backdrop;
+layout(binding = 15) uniform samplerCube reflections;
+layout(binding = 18) uniform sampler2D backdrop;
 
 // Parallel rays would all see one colour, so they get the sky of a modest lens.
 vec3 ray() {

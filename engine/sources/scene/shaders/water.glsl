@@ -4,13 +4,13 @@
 #include "maps.glsl"
 #include "outputs.glsl"
 
-layout(binding = 11) uniform sampler2D opaque;
-layout(binding = 12) uniform sampler2D opaque_depth;
-layout(binding = 13) uniform sampler2D mirror;
+layout(binding = 19) uniform sampler2D opaque;
+layout(binding = 20) uniform sampler2D opaque_depth;
+layout(binding = 21) uniform sampler2D mirror;
 
 // Two layers drift across each other. Their speeds are whole tiles an hour, when `time` wraps.
 void ripples(vec2 at, out vec4 first, out vec4 second) {
-    at *= material.uv_rows[2 * NORMAL].x;
+    at *= material.uv_rows[2 * normal_map_slot].x;
     first = texture(normal_map, at + time * vec2(0.02, 0.035));
     second = texture(normal_map, at.yx * 1.37 - time * vec2(0.03, 0.015));
 }
@@ -45,7 +45,7 @@ void main() {
     vec3 murk = material.base_color.rgb * ambient(surroundings(v_position, vec3(0.0, 1.0, 0.0)), vec3(0.0, 1.0, 0.0));
     vec3 below = mix(murk, textureLod(opaque, bent, 0.0).rgb * caustics, exp(-absorption * path));
 
-        // Schlick's curve has a fifth power. This one gives a pool the mirror that the eye remembers.
+    // Schlick's curve has a fifth power. This one gives a pool the mirror that the eye remembers.
     float grazing = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0);
     float fresnel = mix(0.03, 1.0, grazing * grazing * grazing);
     out_color = vec4(safe(hazed(mix(below, above, fresnel), v_position, 1.0)), 1.0);
