@@ -15,12 +15,12 @@ foreach(kind static shared)
 endforeach()
 
 # Once installed, the static library's dependencies are found again where it is used: see the package's config.
-target_link_libraries(tonewire_static PUBLIC "$<BUILD_INTERFACE:${libraries}>" Threads::Threads m)
+target_link_libraries(tonewire_static PUBLIC "$<BUILD_INTERFACE:${libraries}>" Threads::Threads m stdc++)
 
 # Before 1.0, a minor version may change the interface.
 set_target_properties(tonewire_shared PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-target_link_libraries(tonewire_shared PRIVATE ${libraries} Threads::Threads m)
+target_link_libraries(tonewire_shared PRIVATE ${libraries} Threads::Threads m stdc++)
 target_link_options(tonewire_shared PRIVATE
   LINKER:--as-needed LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/package/exports.map)
 

@@ -7,6 +7,8 @@
 #include <sys/param.h>
 
 #include "image/convert.h"
+#include "image/exr_pixels.h"
+#include "image/parallel.h"
 
 static int64_t read_bytes(exr_const_context_t exr, void *user, void *buffer, uint64_t size, uint64_t offset,
                           exr_stream_error_func_ptr_t report) {
@@ -69,49 +71,55 @@ static bool reframe(tw_image *image, const exr_attr_box2i_t *data, const exr_att
     return true;
 }
 
-static const exr_attr_chlist_t *channels_of(exr_const_context_t exr, const tw_exr_layer *layer) {
-    const exr_attr_chlist_t *list = NULL;
+typedef struct reading {
+    tw_exr_rows all;
+    tw_image *image;
+    bool grey;
+} reading;
+
+static bool read_band(void *user, int first, int end) {
+    const reading *r = user;
+    tw_exr_rows band = r->all;
+    band.top += first;
+    band.height = end - first;
+    band.pixels = tw_image_row(r->image, first);
+    if (!tw_exr_read_rows(&band)) return false;
+    size_t size = tw_image_pixel_size(r->image) / 4;
+    for (uint8_t *pixel = band.pixels, *last = tw_image_row(r->image, end); r->grey && pixel < last;
+         pixel += 4 * size)
+        memcpy(mempcpy(pixel + size, pixel, size), pixel, size);
+    return true;
+}
+
+/* Allocates `image` for the data window, as halves if the file has nothing finer, and fills it. */
+static bool read_layer(exr_const_context_t exr, const tw_decoding *file, const tw_exr_layer *layer,
+                       const exr_attr_box2i_t *window, tw_image *image, tw_error *error) {
+    enum { BAND_ROWS = 256 }; /* a whole number of chunks, in any compression */
+    if (!size_from(window, image, error)) return false;
+    const exr_attr_chlist_t *list;
     exr_get_channels(exr, layer->part, &list);
-    return list;
-}
-
-static bool core_can_read(exr_const_context_t exr, const tw_exr_layer *layer) {
-    const exr_attr_chlist_t *list = channels_of(exr, layer);
-    for (int i = 0; i < list->num_channels; i++)
-        if (list->entries[i].x_sampling != 1 || list->entries[i].y_sampling != 1) return false;
-    exr_compression_t compression;
-    return exr_get_compression(exr, layer->part, &compression) == EXR_ERR_SUCCESS &&
-           compression < EXR_COMPRESSION_DWAA;
-}
-
-static bool rgba_can_read(exr_const_context_t exr, const tw_exr_layer *layer) {
-    const char *name = channels_of(exr, layer)->entries[MAX(layer->channels[0], layer->channels[1])].name.str;
-    return layer->part == 0 && strlen(name) == 1 && strchr("RGY", name[0]);
+    reading r = {{file->bytes, file->size, layer->part, window->min.x, window->min.y, image->width,
+                  .channel_count = image->channels, .chroma = layer->chroma, .halves = image->channels == 4},
+                 image,
+                 .grey = image->channels == 4 && layer->channels[0] == layer->channels[1] && !layer->chroma};
+    for (int c = 0; c < image->channels; c++) {
+        if (layer->channels[c] < 0 || (r.grey && (c == 1 || c == 2))) continue;
+        r.all.channels[c] = list->entries[layer->channels[c]].name.str;
+        r.all.halves &= layer->chroma || list->entries[layer->channels[c]].pixel_type == EXR_PIXEL_HALF;
+    }
+    image->type = r.all.halves ? TW_F16 : TW_F32;
+    return tw_image_alloc(image, error) &&
+           (tw_parallel_runs(image->height, BAND_ROWS, read_band, &r) ||
+            tw_fail(error, TW_ERROR_BAD_FILE, "the EXR's pixels are cut off or damaged"));
 }
 
 static bool read_picture(exr_const_context_t exr, const tw_decoding *file, const tw_exr_layer *layer,
                          const float outside[4], tw_image *image, tw_error *error) {
-    bool by_core = core_can_read(exr, layer);
-    if (!by_core && (image->channels != 4 || !rgba_can_read(exr, layer)))
-        return tw_fail(
-            error, TW_ERROR_UNSUPPORTED,
-            "with DWA compression, only plain RGBA can be read, not layers, later parts or motion; "
-            "save it with ZIP or PIZ, or run `oiiotool -a IN --compression zip -o OUT`");
-    image->type = by_core && image->channels < 4 ? TW_F32 : TW_F16;
-    for (int c = 0; by_core && c < image->channels; c++)
-        if (layer->channels[c] >= 0 &&
-            channels_of(exr, layer)->entries[layer->channels[c]].pixel_type != EXR_PIXEL_HALF)
-            image->type = TW_F32;
-
     exr_attr_box2i_t data, display;
     if (exr_get_data_window(exr, layer->part, &data) || exr_get_display_window(exr, 0, &display))
         return tw_fail(error, TW_ERROR_BAD_FILE, "the EXR gives no size");
-    if (!size_from(&display, image, error) || !size_from(&data, image, error) ||
-        !tw_image_alloc(image, error))
-        return false;
-    if (!(by_core ? tw_exr_read_layer(exr, layer, &data, image) : tw_exr_read_rgba(file, &data, image)))
-        return tw_fail(error, TW_ERROR_BAD_FILE, "the EXR's pixels are cut off or damaged");
-    return reframe(image, &data, &display, outside, error);
+    return size_from(&display, image, error) && read_layer(exr, file, layer, &data, image, error) &&
+           reframe(image, &data, &display, outside, error);
 }
 
 static bool convert_primaries(exr_const_context_t exr, const tw_exr_layer *layer, tw_image *image,
@@ -142,10 +150,9 @@ static bool read_frame_data(exr_const_context_t exr, const tw_decoding *file, tw
         {&data->reactive, 1, {"reactive"}, {0}},
     };
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
-        tw_exr_layer layer;
+        tw_exr_layer layer = {0};
         tw_image *image = kinds[i].image;
         if (image->pixels || !tw_exr_find_channels(exr, kinds[i].names, kinds[i].count, &layer)) continue;
-        if (image == &data->depth && !core_can_read(exr, &layer)) continue; /* a picture can do without */
         image->channels = kinds[i].count;
         if (!read_picture(exr, file, &layer, kinds[i].outside, image, error)) return false;
     }

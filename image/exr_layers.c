@@ -42,7 +42,8 @@ static int name_rank(const char *name) {
 
 /* Describes the layer that a channel belongs to, and rates it: colour over luminance over a lone channel of
  * any name, and among those the unnamed layer, and then the likeliest name. */
-static int rate_layer(const exr_attr_chlist_t *list, int index, const char *part_name, int channels[4]) {
+static int rate_layer(const exr_attr_chlist_t *list, int index, const char *part_name, tw_exr_layer *layer) {
+    int *channels = layer->channels;
     const char *name = list->entries[index].name.str, *dot = strrchr(name, '.');
     size_t prefix = dot ? dot + 1 - name : 0;
     channels[0] = find_sibling(list, name, prefix, "R", "red");
@@ -58,6 +59,7 @@ static int rate_layer(const exr_attr_chlist_t *list, int index, const char *part
         channels[3] = -1;
         return 1;
     }
+    layer->chroma = strcmp(name + prefix, "Y") == 0 && find_sibling(list, name, prefix, "RY", "BY") >= 0;
     return strcmp(name, "Y") == 0            ? 300 + rank - 1
            : strcmp(name + prefix, "Y") == 0 ? 200 + rank
                                              : 100 + rank;
@@ -72,7 +74,7 @@ bool tw_exr_find_colour(exr_const_context_t exr, tw_exr_layer *layer) {
         if (exr_get_name(exr, part, &part_name) != EXR_ERR_SUCCESS) part_name = "";
         for (int i = 0; i < list->num_channels && i < MAX_RATED; i++) {
             tw_exr_layer candidate = {.part = part};
-            int rating = rate_layer(list, i, part_name, candidate.channels);
+            int rating = rate_layer(list, i, part_name, &candidate);
             if (rating <= best) continue;
             best = rating;
             *layer = candidate;

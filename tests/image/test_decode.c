@@ -100,21 +100,31 @@ static void the_display_window_frames_the_data(void **state) {
 
 static void blender_layers_and_parts(void **state) {
     (void)state;
-    tw_error error;
+    static const char *const names[] = {"layers.exr", "parts.exr", "dwa-layers.exr", "dwa-parts.exr"};
     run_tool("oiiotool " BLENDER_AO BLENDER_COMBINED "--chappend " BLENDER_DEPTH
-             "--chappend -o layers.exr --compression dwaa -o lossy.exr");
-    run_tool("oiiotool " BLENDER_AO BLENDER_COMBINED BLENDER_DEPTH "--siappendall -o parts.exr");
+             "--chappend -o layers.exr --compression dwaa -o dwa-layers.exr");
+    run_tool("oiiotool " BLENDER_AO BLENDER_COMBINED BLENDER_DEPTH
+             "--siappendall -o parts.exr --compression dwab -o dwa-parts.exr");
     tw_image source = load_picture(test_scratch("source.exr")), image;
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < 4; i++) {
+        tw_error error;
         tw_frame_data data;
-        assert_ok(tw_image_load(test_scratch(i ? "parts.exr" : "layers.exr"), &image, &data, &error));
-        assert_true(largest_difference(&image, &source) == 0);
+        assert_ok(tw_image_load(test_scratch(names[i]), &image, &data, &error));
+        assert_between(largest_difference(&image, &source), i < 2 ? 0 : 1e-4, i < 2 ? 0 : 0.1);
         assert_true(sample_of(&data.depth, 5, 7, 0) == sample_of(&source, 5, 7, 1));
         tw_image_free(&image);
         tw_frame_data_free(&data);
     }
-    assert_fails(tw_image_load(test_scratch("lossy.exr"), &image, NULL, &error), TW_ERROR_UNSUPPORTED, "DWA");
     tw_image_free(&source);
+}
+
+/* Tall enough to be read in several bands, which neither the tiles nor the origin line up with. */
+static void tall_files(void **state) {
+    (void)state;
+    run_tool("oiiotool source.exr --resize 9x700 --origin +3-77 --fullpixels -d half -o tall.exr "
+             "--tile 16 48 -o tall-tiles.exr");
+    assert_reads_like_oiio(test_scratch("tall.exr"), "--origin +0+0 --fullpixels --cut 9x700", 0);
+    assert_same(test_scratch("tall-tiles.exr"), test_scratch("tall.exr"), 0);
 }
 
 static void acescg_becomes_rec709(void **state) {
@@ -223,6 +233,7 @@ int main(void) {
         cmocka_unit_test(luminance_and_chroma_come_out_in_colour),
         cmocka_unit_test(the_display_window_frames_the_data),
         cmocka_unit_test(blender_layers_and_parts),
+        cmocka_unit_test(tall_files),
         cmocka_unit_test(acescg_becomes_rec709),
         cmocka_unit_test(png_and_jpeg_forms),
         cmocka_unit_test(exif_orientation_is_applied),

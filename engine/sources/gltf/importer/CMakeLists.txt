@@ -4,7 +4,8 @@ pkg_check_modules(TW_IMPORTER REQUIRED QUIET IMPORTED_TARGET assimp draco libcjs
 find_library(TW_MESHOPTIMIZER meshoptimizer REQUIRED)
 
 # From an archive the linker takes just what is used: the decoders, the JSON parser and the roots.
-add_library(tw_gltf_borrowed STATIC $<TARGET_OBJECTS:tw_image> $<TARGET_OBJECTS:tw_engine> $<TARGET_OBJECTS:tw_scene>)
+add_library(tw_gltf_borrowed STATIC $<TARGET_OBJECTS:tw_image> $<TARGET_OBJECTS:tw_image_exr>
+  $<TARGET_OBJECTS:tw_engine> $<TARGET_OBJECTS:tw_scene>)
 get_property(libraries GLOBAL PROPERTY TW_LIBRARIES)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
