@@ -1,13 +1,15 @@
 #include "image/deflate.h"
 
 #include <isa-l/igzip_lib.h>
+#include <stdbool.h>
 #include <stdlib.h>
 
 size_t tw_deflate_bound(size_t size) {
     return size + size / 1024 + 512;
 }
 
-size_t tw_deflate(const uint8_t *in, size_t size, tw_deflate_form form, uint8_t *out) {
+static size_t deflate_within(int window_bits, const uint8_t *in, size_t size, tw_deflate_form form,
+                             uint8_t *out) {
     struct {
         struct isal_zstream stream;
         uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
@@ -15,7 +17,7 @@ size_t tw_deflate(const uint8_t *in, size_t size, tw_deflate_form form, uint8_t 
     if (!state) return 0;
     struct isal_zstream *stream = &state->stream;
     isal_deflate_stateless_init(stream);
-    stream->hist_bits = ISAL_DEF_MAX_HIST_BITS; /* left unset by the call above, and it changes the bytes */
+    stream->hist_bits = window_bits; /* the call above leaves it unset */
     stream->level = 1;
     stream->level_buf = state->tables;
     stream->level_buf_size = sizeof state->tables;
@@ -29,4 +31,15 @@ size_t tw_deflate(const uint8_t *in, size_t size, tw_deflate_form form, uint8_t 
     size_t written = isal_deflate_stateless(stream) == COMP_OK ? stream->total_out : 0;
     free(state);
     return written;
+}
+
+/* In noisy pixels a distant match is chance, and takes more time and bits than the bytes that it replaces;
+ * only patterns gain by looking further back than a pixel. A sample tells which these are. */
+size_t tw_deflate(const uint8_t *in, size_t size, tw_deflate_form form, uint8_t *out) {
+    enum { NEAR = 2, FAR = ISAL_DEF_MAX_HIST_BITS };
+    size_t part = size / 16;
+    const uint8_t *sample = in + size / 2;
+    bool patterned =
+        deflate_within(FAR, sample, part, form, out) < deflate_within(NEAR, sample, part, form, out) * 9 / 10;
+    return deflate_within(patterned ? FAR : NEAR, in, size, form, out);
 }

@@ -12,9 +12,10 @@
 
 #include "image/codecs.h"
 #include "image/deflate.h"
+#include "image/fast_math.h"
 #include "image/parallel.h"
 
-enum { STRIP_BYTES = 256 << 10, CHUNK_HEAD = 8, CHUNK_FRAME = 12, FILTER_AVERAGE = 3 };
+enum { STRIP_BYTES = 256 << 10, CHUNK_HEAD = 8, CHUNK_FRAME = 12, FILTER_PAETH = 4 };
 
 typedef struct strip {
     uint8_t *chunk;
@@ -67,13 +68,20 @@ static const uint8_t *file_row(const encoder *e, int y, uint8_t *room) {
     return room;
 }
 
-static void filter_row(uint8_t *restrict out, const uint8_t *row, const uint8_t *above, size_t size,
-                       size_t step) {
-    *out++ = FILTER_AVERAGE;
+/* Each byte less whichever of its left, upper and upper-left neighbours is nearest the plane through them. */
+TW_VECTORISED static void filter_row(uint8_t *restrict out, const uint8_t *row, const uint8_t *above,
+                                     size_t size, size_t step) {
+    *out++ = FILTER_PAETH;
     for (size_t i = 0; i < step; i++)
-        out[i] = row[i] - above[i] / 2;
-    for (size_t i = step; i < size; i++)
-        out[i] = row[i] - (row[i - step] + above[i]) / 2;
+        out[i] = row[i] - above[i];
+    for (size_t i = step; i < size; i++) {
+        int16_t left = row[i - step], up = above[i], corner = above[i - step];
+        int16_t down = (int16_t)(left - corner), across = (int16_t)(up - corner),
+                both = (int16_t)(down + across);
+        int16_t from_left = MAX(across, (int16_t)-across), from_up = MAX(down, (int16_t)-down);
+        int16_t from_corner = MAX(both, (int16_t)-both), other = from_up <= from_corner ? up : corner;
+        out[i] = row[i] - (from_left <= MIN(from_up, from_corner) ? left : other);
+    }
 }
 
 static bool encode_strip(void *user, int first, int end) {
