@@ -58,11 +58,12 @@ static bool skip_digits(cursor *c) {
 }
 
 static const char *check_number(cursor *c) {
+    const uint8_t *start = c->at;
     skip(c, "-");
     if (skip(c, "0") ? skip_digits(c) : !skip_digits(c)) return "a malformed number";
     if (skip(c, ".") && !skip_digits(c)) return "a malformed number";
     if (skip(c, "eE") && (skip(c, "+-"), !skip_digits(c))) return "a malformed number";
-    return NULL;
+    return c->at - start < 64 ? NULL : "a number longer than the limit of 63 characters";
 }
 
 static const char *check_escape(cursor *c) {
@@ -114,29 +115,65 @@ static const char *check_tokens(cursor *c) {
     return fault;
 }
 
-static int by_text(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
+/* ---- Lines. cJSON keeps no positions, but it leaves the upper bits of an item's type alone. ---- */
+
+enum { LINE_SHIFT = 10, MAX_LINE = INT_MAX >> LINE_SHIFT };
+
+int tw_json_line(const cJSON *item) {
+    return item ? item->type >> LINE_SHIFT : 0;
+}
+
+bool tw_json_blame(const cJSON *item, tw_error *error) {
+    return error && tw_json_line(item) &&
+           tw_fail(error, error->id, "line %d: %s", tw_json_line(item), error->message);
+}
+
+/* Walks the text beside its tree. Items come in the same order in both, each after a bracket or a comma. */
+static void note_lines(cJSON *item, cursor *c, int *line) {
+    while (strchr(" \t\r\n]},", *c->at))
+        *line += *c->at++ == '\n';
+    if (*line <= MAX_LINE) item->type |= *line << LINE_SHIFT;
+    while (c->at < c->end && !skip(c, "[{,")) {
+        if (*c->at == '"')
+            check_string(c);
+        else
+            *line += *c->at++ == '\n';
+    }
+    for (cJSON *child = item->child; child; child = child->next)
+        note_lines(child, c, line);
+}
+
+/* ---- Parsing ---- */
+
+static int by_key(const void *left, const void *right) {
+    const cJSON *a = *(const cJSON *const *)left, *b = *(const cJSON *const *)right;
+    int order = strcmp(a->string, b->string);
+    return order ? order : tw_json_line(a) - tw_json_line(b);
 }
 
 static bool check_unique_keys(const cJSON *object, tw_error *error) {
     size_t count = (size_t)cJSON_GetArraySize(object), i = 0;
     if (count < 2) return true;
-    const char **keys = malloc(count * sizeof *keys);
-    if (!keys) return tw_fail(error, TW_ERROR_MEMORY, "out of memory");
+    const cJSON **members = malloc(count * sizeof(cJSON *));
+    if (!members) return tw_fail(error, TW_ERROR_MEMORY, "out of memory");
     for (const cJSON *member = object->child; member; member = member->next)
-        keys[i++] = member->string;
-    qsort(keys, count, sizeof *keys, by_text);
-    for (i = 1; i < count && strcmp(keys[i - 1], keys[i]) != 0;)
+        members[i++] = member;
+    qsort(members, count, sizeof(cJSON *), by_key);
+    for (i = 1; i < count && strcmp(members[i - 1]->string, members[i]->string) != 0;)
         i++;
-    if (i < count) tw_fail(error, TW_ERROR_INVALID, "the key \"%.100s\" appears twice", keys[i]);
-    free(keys);
+    if (i < count) {
+        tw_fail(error, TW_ERROR_INVALID, "the key \"%.100s\" appears twice", members[i]->string);
+        tw_json_blame(members[i], error);
+    }
+    free(members);
     return i == count;
 }
 
 static bool check_values(const cJSON *json, tw_error *error) {
     if (cJSON_IsNumber(json) && !isfinite(json->valuedouble))
         return tw_fail(error, TW_ERROR_INVALID, "%.100s: the number is too large",
-                       json->string ? json->string : "JSON");
+                       json->string ? json->string : "JSON") ||
+               tw_json_blame(json, error);
     for (const cJSON *child = json->child; child; child = child->next)
         if (!check_values(child, error)) return false;
     return !cJSON_IsObject(json) || check_unique_keys(json, error);
@@ -161,7 +198,7 @@ static cJSON *parse_alone(const char *text, size_t size, cursor *c) {
     return json;
 }
 
-cJSON *tw_json_parse(const char *text, size_t size, tw_error *error) {
+static cJSON *parse(const char *text, size_t size, bool with_lines, tw_error *error) {
     cursor c = {(const uint8_t *)text, (const uint8_t *)text + size};
     const char *fault = size ? check_tokens(&c) : "there is no JSON";
     cJSON *json = fault ? NULL : parse_alone(text, size, &c);
@@ -169,6 +206,7 @@ cJSON *tw_json_parse(const char *text, size_t size, tw_error *error) {
     while (json && skip(&c, " \t\r\n"))
         continue;
     if (json && c.at < c.end) fault = "more text after the JSON value";
+    if (!fault && with_lines) note_lines(json, &(cursor){(const uint8_t *)text, c.end}, &(int){1});
 
     if (fault)
         fail_at(text, &c, fault, error);
@@ -178,12 +216,16 @@ cJSON *tw_json_parse(const char *text, size_t size, tw_error *error) {
     return NULL;
 }
 
+cJSON *tw_json_parse(const char *text, size_t size, tw_error *error) {
+    return parse(text, size, false, error);
+}
+
 cJSON *tw_json_load(const char *path, tw_error *error) {
     tw_bytes file;
     if (!tw_file_read(path, MAX_FILE_SIZE, &file, error)) return NULL;
     size_t mark = strncmp((char *)file.data, "\xef\xbb\xbf", 3) ? 0 : 3;
     tw_error why;
-    cJSON *json = tw_json_parse((char *)file.data + mark, file.size - mark, &why);
+    cJSON *json = parse((char *)file.data + mark, file.size - mark, true, &why);
     if (!json) tw_fail(error, TW_ERROR_BAD_FILE, "%s: %s", tw_path_name(path), why.message);
     free(file.data);
     return json;
@@ -269,7 +311,8 @@ bool tw_json_check_keys(const cJSON *object, const char *what, const char *const
         char list[280];
         return tw_fail(error, TW_ERROR_INVALID, "%s has no field \"%.60s\" (it takes %s)%s", what,
                        member->string, *keys ? tw_names_join(keys, list, sizeof list) : "none",
-                       tw_nearest_hint(&nearest));
+                       tw_nearest_hint(&nearest)) ||
+               tw_json_blame(member, error);
     }
     return true;
 }

@@ -14,6 +14,12 @@ cJSON *tw_json_parse(const char *text, size_t size, tw_error *error);
 /* A file as editors save it: a byte-order mark is skipped, and errors start with the file's name. */
 cJSON *tw_json_load(const char *path, tw_error *error);
 
+/* The line on which an item of a loaded file starts; 0 for any other item. */
+int tw_json_line(const cJSON *item);
+
+/* Puts that line, if there is one, before an error's message. Returns false. */
+bool tw_json_blame(const cJSON *item, tw_error *error);
+
 /* From malloc. Numbers take the shortest form that reads back the same, in any locale; non-finite ones are
  * null. */
 char *tw_json_print(const cJSON *json, bool indented);

@@ -62,7 +62,7 @@ static bool read_values(tw_settings *settings, const cJSON *preset, const tw_ori
         bool set = hash && cJSON_IsString(value)
                        ? set_recorded_file(settings, value, hash, origin, error)
                        : tw_settings_set(settings, value->string, value, origin, error);
-        if (!set) return false;
+        if (!set) return tw_json_blame(value, error);
     }
     return true;
 }

@@ -82,6 +82,16 @@ bool tw_roots_resolve(const tw_roots *roots, const char *base, const char *path,
         }
     }
     if (!failure) return true;
+    if (base && strchr(path, '\\')) { /* from a file that was written on Windows */
+        char slashed[PATH_MAX];
+        snprintf(slashed, sizeof slashed, "%s", path);
+        for (char *c = slashed; (c = strchr(c, '\\'));)
+            *c = '/';
+        return tw_roots_resolve(roots, base, slashed, real, error);
+    }
+    if (base && *path && !strncmp(path + 1, ":/", 2))
+        return tw_fail(error, TW_ERROR_NOT_FOUND,
+                       "%.300s is on a Windows drive; give it relative to the file that names it", path);
     if (failure > 0 || !roots)
         return tw_fail(error, TW_ERROR_NOT_FOUND, "%.300s: %s", path,
                        strerror(failure > 0 ? failure : ENOENT));

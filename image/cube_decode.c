@@ -80,7 +80,7 @@ static bool word_is(const parser *p, size_t length, const char *word) {
 
 static bool read_line(parser *p) {
     size_t length = next_word(p);
-    if (length == 0 || strncasecmp(p->at, "TITLE", 5) == 0) return true;
+    if (length == 0 || strncasecmp(p->at, "TITLE", 5) == 0 || word_is(p, length, "BMD_TITLE")) return true;
     if (strchr("0123456789+-.", *p->at)) return read_numbers(p, "a row", 3, p->rows + 3 * p->row_count++);
     for (int k = 0; k < KEYWORD_COUNT; k++) {
         if (!word_is(p, length, KEYWORDS[k].name)) continue;

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 size_t tw_image_pixel_size(const tw_image *image) {
     static const size_t sample_sizes[] = {[TW_U8] = 1, [TW_F16] = 2, [TW_F32] = 4};
@@ -38,11 +39,25 @@ bool tw_image_check_size(int64_t width, int64_t height, tw_error *error) {
     return true;
 }
 
+size_t tw_memory_budget(void) {
+    size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE), cap = 0;
+    char line[32];
+    FILE *container = fopen("/sys/fs/cgroup/memory.max", "re");
+    if (container && fgets(line, sizeof line, container)) cap = strtoull(line, NULL, 10); /* "max" gives 0 */
+    if (container) fclose(container);
+    return (cap && cap < memory ? cap : memory) / 4;
+}
+
 bool tw_image_alloc(tw_image *image, tw_error *error) {
     assert(image->channels >= 1 && image->channels <= 4);
     image->pixels = NULL;
     if (!tw_image_check_size(image->width, image->height, error)) return false;
-    image->pixels = malloc(tw_image_size(image));
+    size_t size = tw_image_size(image), mebibyte = 1 << 20;
+    if (size > 64 * mebibyte && size > tw_memory_budget())
+        return tw_fail(error, TW_ERROR_LIMIT,
+                       "a picture of %dx%d needs %zu MiB, past the memory budget's limit of %zu MiB",
+                       image->width, image->height, size / mebibyte, tw_memory_budget() / mebibyte);
+    image->pixels = malloc(size);
     return image->pixels ||
            tw_fail(error, TW_ERROR_MEMORY, "no memory for a picture of %dx%d", image->width, image->height);
 }

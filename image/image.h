@@ -39,6 +39,9 @@ typedef struct tw_bytes {
     size_t size;
 } tw_bytes;
 
+/* A quarter of the machine's memory, or of its container's. No picture may be larger. */
+size_t tw_memory_budget(void);
+
 /* Allocates `pixels`, uninitialised, for the size, channels and type that the caller has filled in. */
 bool tw_image_alloc(tw_image *image, tw_error *error);
 void tw_image_free(tw_image *image);

@@ -36,6 +36,10 @@ static double roughness(const tw_image *picture, layout form, int side, float *r
     return sum;
 }
 
+static bool is_named(const char *path, const char *word) {
+    return strcasestr(tw_path_name(path), word);
+}
+
 static bool choose_layout(const tw_image *picture, const char *name, int side, float *room, layout *form,
                           tw_error *error) {
     const double clearly = 3;
@@ -43,8 +47,7 @@ static bool choose_layout(const tw_image *picture, const char *name, int side, f
     *form = as_hald < as_tiles ? HALD : TILES;
     if (fmax(as_tiles, as_hald) > clearly * fmin(as_tiles, as_hald)) return true;
 
-    bool named_hald = strcasestr(tw_path_name(name), "hald"),
-         named_tiles = strcasestr(tw_path_name(name), "tiles");
+    bool named_hald = is_named(name, "hald"), named_tiles = is_named(name, "tiles");
     *form = named_hald ? HALD : TILES;
     return named_hald != named_tiles ||
            tw_fail(
@@ -52,6 +55,36 @@ static bool choose_layout(const tw_image *picture, const char *name, int side, f
                "%s could be a Hald image or a sheet of tiles; put \"hald\" or \"tiles\" in its name, as in "
                "look.hald.png",
                name);
+}
+
+/* Whether a channel's output falls along its own axis, over the table as a whole. */
+static bool falls(const float *rgb, int side, int channel) {
+    int step = channel == 0 ? 1 : channel == 1 ? side : side * side;
+    double rise = 0;
+    for (int i = 0; i < side * side * side; i++)
+        if (i / step % side == 0) rise += rgb[3 * (i + (side - 1) * step) + channel] - rgb[3 * i + channel];
+    return rise < -0.25 * side * side;
+}
+
+/* Unity counts green from the bottom. Read from the top, that is a look which turns green alone around. */
+static bool orient_green(const char *name, int side, float *rgb, tw_error *error) {
+    if (!falls(rgb, side, 1) || falls(rgb, side, 0) || falls(rgb, side, 2) || is_named(name, "tiles"))
+        return true;
+    if (!is_named(name, "unity"))
+        return tw_fail(
+            error, TW_ERROR_BAD_FILE,
+            "%s seems to count green from the bottom; put \"unity\" in its name if it does, or \"tiles\" "
+            "to read it from the top, as in look.unity.png",
+            name);
+    for (int blue = 0, row = 3 * side; blue < side; blue++)
+        for (float *top = rgb + blue * side * row, *bottom = top + (side - 1) * row; top < bottom;
+             top += row, bottom -= row) {
+            float kept[3 * TW_LUT_MAX_CUBE];
+            memcpy(kept, top, sizeof *kept * row);
+            memcpy(top, bottom, sizeof *kept * row);
+            memcpy(bottom, kept, sizeof *kept * row);
+        }
+    return true;
 }
 
 bool tw_lut_from_picture(const tw_image *raw, const char *name, tw_lut *lut, float **numbers,
@@ -72,5 +105,5 @@ bool tw_lut_from_picture(const tw_image *raw, const char *name, tw_lut *lut, flo
     if (raw->width == raw->height && !choose_layout(raw, name, side, *numbers, &form, error)) return false;
     unfold(raw, form, side, *numbers);
     lut->cube = (tw_lut_table){side, {0, 0, 0}, {1, 1, 1}, *numbers};
-    return true;
+    return form == HALD || orient_green(name, side, *numbers, error);
 }

@@ -21,6 +21,7 @@ typedef struct reading {
     const cJSON *json;
     const char *field; /* the one looked at last, to blame */
     bool inherited;    /* and whether it was the job's */
+    const cJSON *item; /* in it, for its line */
 
     tw_shot base;
     uint64_t source_hash;
@@ -69,6 +70,7 @@ static const cJSON *field(tw_job *job, const char *name) {
     const cJSON *own = member(r->json, name), *value = own ? own : member(job->json, name);
     r->field = name;
     r->inherited = !own && value;
+    r->item = value;
     return cJSON_IsNull(value) ? NULL : value;
 }
 
@@ -107,10 +109,12 @@ static bool apply_set(tw_job *job, const cJSON *owner, tw_error *error) {
     reading *r = &job->current;
     const cJSON *values = member(owner, r->field = "set");
     r->inherited = owner == job->json;
+    r->item = values;
     if (values && !cJSON_IsObject(values))
         return tw_fail(error, TW_ERROR_INVALID, "must be an object, such as {\"exposure.ev\": 1}");
     for (const cJSON *value = values ? values->child : NULL; value; value = value->next)
-        if (!tw_shelf_set(&job->shelf, r->base.settings, value->string, value, &job->beside_job, error))
+        if (!tw_shelf_set(&job->shelf, r->base.settings, value->string, r->item = value, &job->beside_job,
+                          error))
             return false;
     return true;
 }
@@ -213,11 +217,15 @@ static void forget_shot(reading *r) {
 }
 
 bool tw_job_blame(const tw_job *job, int shot, const char *field, const tw_error *cause, tw_error *error) {
-    bool inherited = field && field == job->current.field && job->current.inherited;
-    bool mistake = cause->id == TW_ERROR_INVALID;
-    return tw_fail(error, mistake ? TW_ERROR_BAD_FILE : cause->id, "%s: shot \"%.60s\"%s%s%s: %s", job->name,
-                   tw_job_shot_name(job, shot), field ? ", " : "", inherited ? "the job's " : "",
-                   field ? field : "", cause->message);
+    const reading *r = &job->current;
+    bool is_current = field && field == r->field;
+    int line = tw_json_line(is_current && r->item ? r->item : job->shots[shot]);
+    char place[32] = "";
+    if (line && strncmp(cause->message, "line ", 5) != 0) snprintf(place, sizeof place, "line %d: ", line);
+    return tw_fail(error, cause->id == TW_ERROR_INVALID ? TW_ERROR_BAD_FILE : cause->id,
+                   "%s: %sshot \"%.60s\"%s%s%s: %s", job->name, place, tw_job_shot_name(job, shot),
+                   field ? ", " : "", is_current && r->inherited ? "the job's " : "", field ? field : "",
+                   cause->message);
 }
 
 static bool read_shot(tw_job *job, int shot, tw_error *error) {
@@ -244,12 +252,12 @@ bool tw_job_extent(tw_job *job, int shot, tw_place *extent, tw_error *error) {
 
 /* The last parameter varies fastest. */
 static bool choose_variant(tw_job *job, int variant, tw_shot *shot, tw_file_name *name, tw_error *error) {
-    const reading *r = &job->current;
+    reading *r = &job->current;
     field(job, "permute");
     for (int i = 0, stride = r->extent.variant; i < r->axis_count; i++) {
         const struct axis *axis = &r->axes[i];
         stride /= axis->count;
-        const cJSON *value = axis->values[variant / stride % axis->count];
+        const cJSON *value = r->item = axis->values[variant / stride % axis->count];
         if (!tw_shelf_set(&job->shelf, shot->settings, axis->list->string, value, &job->beside_job, error))
             return false;
         tw_file_name_add_value(name, axis->list, value);
@@ -323,7 +331,8 @@ static bool read_outline(tw_job *job, tw_error *error) {
         const char *name = cJSON_GetStringValue(member(job->shots[i], "name"));
         if (!name || !*name)
             return tw_fail(error, TW_ERROR_INVALID,
-                           "shot %d, name: every shot is an object with a name, a string", i + 1);
+                           "shot %d, name: every shot is an object with a name, a string", i + 1) ||
+                   tw_json_blame(job->shots[i], error);
     }
     return true;
 }

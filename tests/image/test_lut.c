@@ -163,6 +163,12 @@ static void every_picture_layout(void **state) {
         assert_identity(write_table("table.png", columns, false), 16);
     assert_fails(tw_lut_load(write_table("grey.png", 0, true), &error), TW_ERROR_BAD_FILE, "in its name");
     hash_of(tw_lut_load(write_table("grey.Hald.png", 0, true), &error), &error);
+    write_table("table.png", 16, false);
+    run_tool("oiiotool table.png --flip -o upturned.png -o upturned.Unity.png -d uint16 --flip -o deep.png");
+    assert_fails(tw_lut_load(test_scratch("upturned.png"), &error), TW_ERROR_BAD_FILE,
+                 "\"unity\" in its name");
+    assert_identity(test_scratch("upturned.Unity.png"), 16);
+    assert_identity(test_scratch("deep.png"), 16);
     assert_fails(tw_lut_load(test_file("image/files/palette.png"), &error), TW_ERROR_BAD_FILE, "no LUT");
     assert_identity(test_public_file("lut/hald.4.png"), 16);
     assert_identity(test_public_file("lut/pd80_neutral-lut.png"), 64);
