@@ -1,10 +1,12 @@
 #include "engine/capture.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "engine/json.h"
 #include "engine/presets.h"
+#include "engine/state.h"
 #include "image/encode.h"
 #include "image/file.h"
 
@@ -84,10 +86,21 @@ static tw_query pixel_query(const tw_capture_options *options) {
     };
 }
 
+static tw_capture empty_capture(const tw_capture_options *options) {
+    return (tw_capture){.format = options->format,
+                        .quality = options->quality ? options->quality : DEFAULT_QUALITY};
+}
+
+static char *recipe_text(const tw_shot *shot) {
+    cJSON *recipe = tw_shot_recipe(shot);
+    char *text = tw_json_print(recipe, false);
+    cJSON_Delete(recipe);
+    return text;
+}
+
 bool tw_capture_take(tw_engine *engine, const tw_subject *subject, const tw_capture_options *options,
                      tw_capture *capture, tw_query *stats, tw_task *task, tw_error *error) {
-    *capture = (tw_capture){.format = options->format,
-                            .quality = options->quality ? options->quality : DEFAULT_QUALITY};
+    *capture = empty_capture(options);
     tw_query queries[] = {pixel_query(options),
                           {.kind = TW_QUERY_STATS, .target = options->target, .region = options->region}};
     tw_shot shown;
@@ -97,14 +110,33 @@ bool tw_capture_take(tw_engine *engine, const tw_subject *subject, const tw_capt
 
     capture->pixels = queries[0];
     if (stats) *stats = queries[1];
-    cJSON *recipe = tw_shot_recipe(&shown);
-    capture->recipe = tw_json_print(recipe, false);
-    cJSON_Delete(recipe);
+    capture->recipe = recipe_text(&shown);
     if (subject->shown)
         *subject->shown = shown;
     else
         tw_shot_free(&shown);
     return true;
+}
+
+bool tw_capture_start(tw_studio *studio, const tw_shot *shot, const tw_capture_options *options,
+                      tw_capture *capture, tw_error *error) {
+    *capture = empty_capture(options);
+    capture->pixels = pixel_query(options);
+    capture->recipe = recipe_text(shot);
+    return tw_studio_render(studio, shot, NULL, error) &&
+           (capture->readback =
+                tw_post_ask(studio->rig.post, studio->engine->readbacks, &capture->pixels, error));
+}
+
+bool tw_capture_wait(tw_studio *studio, const tw_capture *capture, tw_error *error) {
+    tw_readback_ready(capture->readback, INFINITY);
+    return tw_device_check(studio->engine->device, error);
+}
+
+bool tw_capture_unpack(tw_capture *capture, tw_error *error) {
+    tw_readback *readback = capture->readback;
+    capture->readback = NULL;
+    return tw_readback_finish(readback, &capture->pixels, error);
 }
 
 bool tw_capture_encode(const tw_capture *capture, tw_bytes *bytes, tw_error *error) {
@@ -120,6 +152,8 @@ bool tw_capture_encode(const tw_capture *capture, tw_bytes *bytes, tw_error *err
 }
 
 void tw_capture_free(tw_capture *capture) {
+    tw_readback_drop(capture->readback);
+    capture->readback = NULL;
     tw_query_free(&capture->pixels);
     free(capture->recipe);
     capture->recipe = NULL;

@@ -26,12 +26,21 @@ typedef struct tw_capture {
     tw_format format;
     int quality;
     tw_query pixels;
+    tw_readback *readback; /* between tw_capture_start and tw_capture_unpack */
     char *recipe; /* how the picture was made, as a preset; it holds no path and nothing that varies */
 } tw_capture;
 
 /* With `stats`, also measures the same target and region of the same frame; free that with tw_query_free. */
 bool tw_capture_take(tw_engine *engine, const tw_subject *subject, const tw_capture_options *options,
                      tw_capture *capture, tw_query *stats, tw_task *task, tw_error *error);
+
+/* The same in three steps, so that a run of pictures overlaps them: the render thread starts one and waits
+ * for the one before, and any thread unpacks that. Free the capture whichever step fails. */
+bool tw_capture_start(tw_studio *studio, const tw_shot *shot, const tw_capture_options *options,
+                      tw_capture *capture, tw_error *error);
+bool tw_capture_wait(tw_studio *studio, const tw_capture *capture, tw_error *error);
+bool tw_capture_unpack(tw_capture *capture, tw_error *error);
+
 bool tw_capture_encode(const tw_capture *capture, tw_bytes *bytes, tw_error *error);
 void tw_capture_free(tw_capture *capture);
 

@@ -19,6 +19,12 @@ int tw_core_count(void) {
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_SETSIZE;
 }
 
+static _Thread_local int thread_limit;
+
+void tw_parallel_limit(int threads) {
+    thread_limit = threads;
+}
+
 static void *take_turns(void *argument) {
     loop *l = argument;
     for (int index; (index = atomic_fetch_add(&l->next, 1)) < l->count;)
@@ -29,7 +35,7 @@ static void *take_turns(void *argument) {
 void tw_parallel_for(int count, void (*work)(void *user, int index), void *user) {
     loop l = {work, user, count, 0};
     pthread_t helpers[MAX_HELPERS];
-    int cores = tw_core_count(), started = 0;
+    int cores = thread_limit ? thread_limit : tw_core_count(), started = 0;
     while (started < MAX_HELPERS && started + 1 < cores && l.next + 1 < count &&
            pthread_create(&helpers[started], NULL, take_turns, &l) == 0)
         started++;

@@ -12,7 +12,12 @@ int tw_core_count(void);
  */
 void tw_parallel_for(int count, void (*work)(void *user, int index), void *user);
 
-/* The same for work that can fail, on `count` items in runs of `run`. After a failure no more runs start. */
+/* For a thread that is itself one of several: its loops from now on use at most this many, itself included.
+ */
+void tw_parallel_limit(int threads);
+
+/* tw_parallel_for, for work that can fail, on `count` items in runs of `run`. After a failure no more runs
+ * start. */
 typedef bool (*tw_run_work)(void *user, int first, int end);
 bool tw_parallel_runs(int count, int run, tw_run_work work, void *user);
 

@@ -1,5 +1,6 @@
-/* The render thread renders and reads back. Workers encode, judge and write the pictures before that one, and
- * their short queue holds the render thread back, so only a few pictures are ever in memory. */
+/* The render thread renders one picture while the device copies out the one before. Workers unpack, encode,
+ * judge and write earlier ones, and their short queue holds the render thread back, so only a few pictures
+ * are ever in memory. */
 #include "engine/batch/batch.h"
 
 #include <math.h>
@@ -26,7 +27,10 @@ typedef struct batch {
     tw_studio *studio;
     tw_schedule schedule;
     tw_manifest *manifest;
-    tw_findings findings; /* only with an approved folder; each is its worker's until they are joined */
+    tw_workers *workers;
+    int worker_threads;      /* that each may spread over */
+    struct picture *copying; /* the device has yet to finish it */
+    tw_findings findings;    /* only with an approved folder; each is its worker's until they are joined */
     atomic_bool failed;
     tw_error failure; /* the first; whoever sets `failed` writes it */
 } batch;
@@ -98,19 +102,21 @@ typedef struct picture {
     uint64_t inputs;
     cJSON *entry;
     bool reused;
+    double render_seconds;
     tw_capture capture;
     tw_bytes bytes;
 } picture;
 
-static void add_time(cJSON *entry, const char *name, double since) {
-    cJSON_AddNumberToObject(entry, name, round((tw_now() - since) * 1e5) / 100);
+static void add_time(cJSON *entry, const char *name, double seconds) {
+    cJSON_AddNumberToObject(entry, name, round(seconds * 1e5) / 100);
 }
 
 static bool encode(picture *p, tw_error *error) {
     double started = tw_now();
-    bool ok = tw_capture_encode(&p->capture, &p->bytes, error);
+    bool ok = tw_capture_unpack(&p->capture, error) && tw_capture_encode(&p->capture, &p->bytes, error);
     tw_capture_free(&p->capture);
-    add_time(p->entry, "encode_ms", started);
+    add_time(p->entry, "render_ms", p->render_seconds);
+    add_time(p->entry, "encode_ms", tw_now() - started);
     return ok;
 }
 
@@ -127,6 +133,7 @@ static bool judge(picture *p, tw_error *error) {
 }
 
 static void free_picture(picture *p) {
+    tw_capture_free(&p->capture);
     cJSON_Delete(p->entry);
     free(p->bytes.data);
     free(p);
@@ -135,6 +142,7 @@ static void free_picture(picture *p) {
 static void finish_picture(void *user) {
     picture *p = user;
     batch *b = p->batch;
+    tw_parallel_limit(b->worker_threads);
     tw_error error;
     bool made = (p->reused || encode(p, &error)) && (!b->desc->against || judge(p, &error));
     bool ok = tw_manifest_add(b->manifest, p->number, p->inputs, &p->bytes, made ? p->entry : NULL, &error) &&
@@ -146,15 +154,26 @@ static void finish_picture(void *user) {
 static bool render(const batch *b, int shot, const tw_order *order, picture *p, tw_error *error) {
     double started = tw_now();
     tw_error cause;
-    if (!tw_capture_take(b->engine, &(tw_subject){.shot = &order->shot, .studio = b->studio}, &order->capture,
-                         &p->capture, NULL, b->task, &cause))
+    if (!tw_capture_start(b->studio, &order->shot, &order->capture, &p->capture, &cause))
         return cause.id == TW_ERROR_CANCELLED ? tw_task_check(b->task, error)
                                               : tw_job_blame(b->job, shot, NULL, &cause, error);
-    add_time(p->entry, "render_ms", started);
+    p->render_seconds = tw_now() - started;
     return true;
 }
 
-static bool start_picture(batch *b, int number, tw_workers *workers, tw_error *error) {
+/* Passes the picture that is being copied, if any, to the workers. */
+static bool hand_over(batch *b, tw_error *error) {
+    picture *p = b->copying;
+    if (!p) return true;
+    b->copying = NULL;
+    double started = tw_now();
+    if (!p->reused && !tw_capture_wait(b->studio, &p->capture, error)) return free_picture(p), false;
+    p->render_seconds += tw_now() - started;
+    tw_workers_submit_waiting(b->workers, finish_picture, p);
+    return true;
+}
+
+static bool start_picture(batch *b, int number, tw_error *error) {
     tw_place place = b->schedule.pictures[number].place;
     const char *name = tw_job_shot_name(b->job, place.shot);
     tw_order order;
@@ -175,13 +194,14 @@ static bool start_picture(batch *b, int number, tw_workers *workers, tw_error *e
     if (b->desc->against) b->findings.items[number].shot = name;
     ++*(p->reused ? &b->result->reused : &b->result->rendered);
 
-    bool ok = p->reused || render(b, place.shot, &order, p, error);
+    bool ok = (p->reused || render(b, place.shot, &order, p, error)) && hand_over(b, error);
     tw_shot_free(&order.shot);
-    if (ok)
-        tw_workers_submit_waiting(workers, finish_picture, p);
-    else
-        free_picture(p);
-    return ok;
+    if (!ok) return free_picture(p), false;
+    b->copying = p;
+    /* Where the next may take long, this one must not wait for it. */
+    bool more_of_scene = number + 1 < b->schedule.count &&
+                         b->schedule.pictures[number + 1].scene == b->schedule.pictures[number].scene;
+    return (more_of_scene && !p->reused) || hand_over(b, error);
 }
 
 /* ---- The job ---- */
@@ -205,13 +225,16 @@ static bool make_pictures(batch *b, tw_error *error) {
         b->findings.count = b->schedule.count;
     }
 
-    /* Each encoder spreads over the cores by itself. Several run at once to cover their serial parts and the
-     * disk. */
-    tw_workers *workers = tw_workers_create(MIN(1 + tw_core_count() / 2, 8), 1);
-    bool ok = workers || tw_fail(error, TW_ERROR_MEMORY, "no memory for the encoders");
+    /* A picture to each worker wastes the least. Only cores that are left over help with one. */
+    enum { MAX_WORKERS = 12 };
+    int cores = tw_core_count(), workers = MAX(MIN(MIN(cores, MAX_WORKERS), b->schedule.count), 1);
+    b->worker_threads = cores / workers;
+    bool ok = (b->workers = tw_workers_create(workers, 1)) ||
+              tw_fail(error, TW_ERROR_MEMORY, "no memory for the encoders");
     for (int i = 0; ok && !b->failed && i < b->schedule.count; i++)
-        ok = start_picture(b, i, workers, error);
-    tw_workers_destroy(workers);
+        ok = start_picture(b, i, error);
+    hand_over(b, NULL); /* what a failure has left is whole */
+    tw_workers_destroy(b->workers);
     if (b->failed) return tw_fail(error, b->failure.id, "%s", b->failure.message);
     return ok && tw_manifest_finish(b->manifest, error);
 }
