@@ -1,3 +1,4 @@
+#include <signal.h>
 #include <string.h>
 
 #include "cli/cli.h"
@@ -25,6 +26,7 @@ static int print_help(void) {
 }
 
 int main(int argc, const char **argv) {
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file sizes is then an error like a full disk */
     const char *word = argc > 1 ? argv[1] : "-";
     if (!strcmp(word, "--help") || !strcmp(word, "-h") || !strcmp(word, "help")) return print_help();
     if (!strcmp(word, "--version")) return puts("tonewire " TW_VERSION), TW_EXIT_DONE;

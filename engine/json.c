@@ -88,29 +88,45 @@ static const char *check_string(cursor *c) {
     return "a string with no end";
 }
 
+/* What people type, or their editors put, where JSON has no place for it. */
+static const char *name_stray(const cursor *c) {
+    if (*c->at == '/' || *c->at == '#') return "a comment, which JSON does not allow";
+    if (*c->at >= 0xfe || !*c->at) return "text that is not UTF-8 (UTF-16?)";
+    if (*c->at == '\'' || *c->at == 0xe2) return "a quote or dash that is not JSON's \" or -";
+    if (*c->at == 0xc2) return "a no-break space or other sign that JSON does not allow";
+    if (*c->at == '`') return "a Markdown fence; keep only the JSON inside it";
+    if (*c->at == '.' || *c->at == '+') return "a malformed number; start it with a digit";
+    return isalpha(*c->at) ? "a bare word; JSON has true, false, null, finite numbers and \"text\""
+                           : "an unexpected character";
+}
+
+static const char *check_comma(cursor *c, bool in_object) {
+    if (in_object && c->end - c->at > 1 && isdigit(c->at[-1]) && isdigit(c->at[1]))
+        return "a comma in a number; write decimals with a point, and thousands with nothing";
+    for (c->at++; skip(c, " \t\r\n");)
+        continue;
+    return skip(c, "]}") ? c->at--, "a comma before the closing bracket" : NULL;
+}
+
 static const char *check_tokens(cursor *c) {
     const char *fault = NULL;
+    uint64_t objects = 0; /* a bit for each open bracket, the innermost lowest */
     for (int depth = 0; c->at < c->end && !fault;) {
-        if (*c->at == '"')
+        if (*c->at == '"') {
             fault = check_string(c);
-        else if (*c->at == '-' || isdigit(*c->at))
+        } else if (*c->at == '-' || isdigit(*c->at)) {
             fault = check_number(c);
-        else if (skip(c, "[{"))
+        } else if (*c->at == ',') {
+            fault = check_comma(c, objects & 1);
+        } else if (skip(c, "[{")) {
+            objects = objects << 1 | (c->at[-1] == '{');
             fault = ++depth > TW_JSON_MAX_DEPTH ? too_deep : NULL;
-        else if (skip(c, "]}"))
+        } else if (skip(c, "]}")) {
+            objects >>= 1;
             depth--;
-        else if (skip(c, ",")) {
-            while (skip(c, " \t\r\n"))
-                continue;
-            if (skip(c, "]}")) fault = "a comma before the closing bracket", c->at--;
-        } else if (*c->at == '/' || *c->at == '#')
-            fault = "a comment, which JSON does not allow";
-        else if (*c->at >= 0xfe || !*c->at)
-            fault = "text that is not UTF-8 (UTF-16?)";
-        else if (*c->at == '\'' || *c->at == 0xe2)
-            fault = "a quote or dash that is not JSON's \" or -";
-        else if (!skip(c, " \t\r\n:truefalsn"))
-            fault = "an unexpected character";
+        } else if (!skip(c, " \t\r\n:truefalsn")) {
+            fault = name_stray(c);
+        }
     }
     return fault;
 }

@@ -22,7 +22,9 @@ static const char *hash_text(const tw_asset *asset, char text[HASH_TEXT]) {
 static bool check_version(const cJSON *preset, tw_error *error) {
     const cJSON *version = cJSON_GetObjectItemCaseSensitive(preset, "tonewire_preset");
     if (!cJSON_IsNumber(version) || version->valuedouble < VERSION)
-        return tw_fail(error, TW_ERROR_INVALID, "a preset is {\"tonewire_preset\": 1, \"params\": {...}}");
+        return tw_fail(error, TW_ERROR_INVALID, "%sa preset is {\"tonewire_preset\": 1, \"params\": {...}}",
+                       version ? "tonewire_preset must be a number; " : "") ||
+               tw_json_blame(version, error);
     return version->valuedouble == VERSION ||
            tw_fail(error, TW_ERROR_UNSUPPORTED, "tonewire_preset is %g, and this Tonewire reads up to %d",
                    version->valuedouble, VERSION);

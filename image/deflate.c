@@ -34,12 +34,11 @@ static size_t deflate_within(int window_bits, const uint8_t *in, size_t size, tw
 }
 
 /* In noisy pixels a distant match is chance, and takes more time and bits than the bytes that it replaces;
- * only patterns gain by looking further back than a pixel. A sample tells which these are. */
+ * only patterns gain by looking further back than a pixel. A sample tells which these are, unless it is flat.
+ */
 size_t tw_deflate(const uint8_t *in, size_t size, tw_deflate_form form, uint8_t *out) {
     enum { NEAR = 2, FAR = ISAL_DEF_MAX_HIST_BITS };
-    size_t part = size / 16;
-    const uint8_t *sample = in + size / 2;
-    bool patterned =
-        deflate_within(FAR, sample, part, form, out) < deflate_within(NEAR, sample, part, form, out) * 9 / 10;
+    size_t part = size / 16, near = deflate_within(NEAR, in + size / 2, part, form, out);
+    bool patterned = near < part / 8 || deflate_within(FAR, in + size / 2, part, form, out) < near * 9 / 10;
     return deflate_within(patterned ? FAR : NEAR, in, size, form, out);
 }

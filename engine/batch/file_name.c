@@ -14,8 +14,12 @@ static bool is_letter(unsigned char c) {
 }
 
 static void append(tw_file_name *name, const char *text) {
-    name->hash = tw_hash(text, strlen(text), name->hash);
-    for (const unsigned char *c = (const unsigned char *)text; *c && name->length <= MAX_STEM; c++) {
+    const unsigned char *c = (const unsigned char *)text + strspn(text, " "),
+                        *end = c + strlen((const char *)c);
+    while (end > c && end[-1] == ' ')
+        end--;
+    name->hash = tw_hash(c, end - c, name->hash);
+    for (; c < end && name->length <= MAX_STEM; c++) {
         bool may_lead = is_letter(*c) || (*c >= '0' && *c <= '9') || *c == '_' || *c >= 0x80;
         name->stem[name->length] = (char)(may_lead ? *c : name->length == 0 ? '_' : *c == '.' ? '.' : '-');
         name->length++;

@@ -13,7 +13,8 @@ typedef struct tw_file_name {
     uint64_t hash; /* of all that was added, which stands in for what does not fit */
 } tw_file_name;
 
-/* Adds a separator and then text, in which any ASCII but letters, digits, '.', '-' and '_' becomes '-'. */
+/* Adds a separator and then text without its outer spaces, in which any ASCII but letters, digits, '.', '-'
+ * and '_' becomes '-'. */
 void tw_file_name_add(tw_file_name *name, const char *separator, const char *text);
 
 /* Adds a parameter and one of a list of its values. Of a path, only the last part is used. */

@@ -321,7 +321,8 @@ static bool read_outline(tw_job *job, tw_error *error) {
     const cJSON *version = member(job->json, "tonewire_job"), *shots = member(job->json, "shots");
     if (version && cJSON_GetNumberValue(version) != 1)
         return tw_fail(error, TW_ERROR_UNSUPPORTED,
-                       "tonewire_job must be 1, which is all that this Tonewire reads");
+                       "tonewire_job must be the number 1, which is all that this Tonewire reads") ||
+               tw_json_blame(version, error);
     if (!tw_json_check_keys(job->json, "a job", keys, error)) return false;
     if (!cJSON_IsArray(shots) || !shots->child)
         return tw_fail(error, TW_ERROR_INVALID,
@@ -329,7 +330,7 @@ static bool read_outline(tw_job *job, tw_error *error) {
     if (!(job->shots = index_array(shots, &job->shot_count, error))) return false;
     for (int i = 0; i < job->shot_count; i++) {
         const char *name = cJSON_GetStringValue(member(job->shots[i], "name"));
-        if (!name || !*name)
+        if (!name || !name[strspn(name, " ")])
             return tw_fail(error, TW_ERROR_INVALID,
                            "shot %d, name: every shot is an object with a name, a string", i + 1) ||
                    tw_json_blame(job->shots[i], error);

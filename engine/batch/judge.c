@@ -95,7 +95,8 @@ static bool note_if_extra(void *user, const char *path) {
     s->findings->items = grown;
     tw_finding *extra = &grown[s->findings->count++];
     *extra = (tw_finding){.file = strdup(tw_path_name(path))};
-    return extra->file && fail_picture(extra, TW_EXTRA, "it is extra: approved, but not in the job", NULL);
+    return extra->file &&
+           fail_picture(extra, TW_EXTRA, "an extra picture: approved, but not in the job", NULL);
 }
 
 static int by_file(const void *a, const void *b) {

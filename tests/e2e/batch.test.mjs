@@ -13,7 +13,7 @@ test('pictures get stable, safe names, and a manifest that describes them', asyn
     shots: [
       { name: 'look', permute: { 'exposure.ev': [-1, 0.5], 'tonemap.operator': ['agx'] } },
       { name: '../a b%d/café', format: 'jpeg', quality: 70, targets: ['final', 'bloom'] },
-      { name: 'run', frames: [10, 14, 4], format: 'exr' },
+      { name: ' run ', frames: [10, 14, 4], format: 'exr' },
       { name: 'lut', permute: { 'lut.file': ['', 'a/x.cube', 'b/x.cube'] } },
       { name: 'é'.repeat(200) },
     ],
@@ -203,7 +203,7 @@ test('shards under GNU parallel share a folder, keep scenes together, and add up
 test('a disk that takes no more gives a clear error and no half-written picture', async () => {
   const studio = new Studio({ size: '320x180', shots: [{ name: 'look', permute: stops(5) }] });
   await studio.batch(['-o', 'warm']); // the shader cache is under the same limit
-  const script = `trap '' XFSZ; ulimit -f 16; exec "$0" batch job.json -o out`;
+  const script = `ulimit -f 16; exec "$0" batch job.json -o out`;
   const run = await studio.run(['-c', script, binary], { program: 'sh' });
   assert.equal(run.status, 1);
   assert.match(run.stderr, /cannot write .*look.*\.png: File too large/);
@@ -211,4 +211,32 @@ test('a disk that takes no more gives a clear error and no half-written picture'
     studio.list().filter((name) => !name.startsWith('.manifest')),
     [],
   );
+});
+
+test('progress is a bar with the time left on a terminal, and plain lines elsewhere', async () => {
+  const studio = new Studio({ shots: [{ name: 'look', permute: stops(2000) }] });
+  // Progress waits a moment before it shows, so the job is held for that long, and ended once it has.
+  const script = `
+import glob, os, pty, signal, subprocess, sys, time
+ours, theirs = pty.openpty() if sys.argv[2] == "terminal" else os.pipe()
+child = subprocess.Popen([sys.argv[1], "batch", "job.json", "-o", sys.argv[2]], stderr=theirs)
+os.close(theirs)
+while not glob.glob(sys.argv[2] + "/*.png"):
+    time.sleep(0.005)
+child.send_signal(signal.SIGSTOP)
+time.sleep(2.1)
+child.send_signal(signal.SIGCONT)
+shown = b""
+while b" left" not in shown:
+    shown += os.read(ours, 999) or sys.exit("no progress")
+child.terminate()
+sys.stdout.buffer.write(shown)
+sys.exit(child.wait())`;
+  const [bar, lines] = await Promise.all(
+    ['terminal', 'pipe'].map((kind) => studio.run(['-c', script, binary, kind], { program: 'python3' })),
+  );
+  assert.match(bar.stdout, /\r\[#+-+\] pictures \d+%, \d+:\d\d left/);
+  assert.match(lines.stdout, /^pictures: \d+%, \d+:\d\d left\n/m);
+  assert.ok(!lines.stdout.includes('\r'));
+  assert.deepEqual([bar.status, lines.status], [1, 1], 'a job that was cut short has failed');
 });

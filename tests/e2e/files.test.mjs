@@ -156,7 +156,9 @@ test('a preset from Windows gives the clean look; a mistake gets its cause and l
   });
 
   const mistakes = [
-    [preset('"exposure.ev": 0,5'), /line 4, column \d+: /],
+    [preset('"exposure.ev": 0,5'), /line 4, column 17: a comma in a number/],
+    [preset('"exposure.ev": NaN'), /line 4, column 16: a bare word/],
+    [preset('"exposure.ev":\u00a01'), /line 4, column 15: a no-break space/],
     [preset('"exposure.ev": "0,5"'), /line 4: exposure\.ev must be a number/],
     [preset('"exposure.ev": 1,'), /line 5, column 1: a comma before/],
     [preset('// warmer'), /line 4, column 1: a comment/],

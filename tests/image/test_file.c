@@ -4,7 +4,9 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
+#include "engine/json.h"
 #include "image/file.h"
+#include "image/lut.h"
 #include "image/number.h"
 #include "tests/image/pictures.h"
 
@@ -64,6 +66,20 @@ static void numbers_ignore_a_comma_locale(void **state) {
     assert_true(strtod("1.5", NULL) == 1 && tw_strtod("1.5", NULL) == 1.5);
     assert_string_equal(tw_float_text(0.1F, text), "0.1");
     assert_string_equal(tw_float_text(1 / 3.0F, text), "0.33333334");
+
+    tw_error error;
+    tw_lut *lut = tw_lut_load(test_write("a.cube", "LUT_1D_SIZE 2\n0 0.25 0\n1 1 1\n"), &error);
+    tw_bytes cube;
+    assert_ok(lut && tw_cube_encode(lut, "a", &cube, &error));
+    assert_non_null(memmem(cube.data, cube.size, " 0.250000 ", 10));
+    free(cube.data);
+    tw_lut_free(lut);
+    cJSON *json = tw_json_load(test_write("a.json", "[0.25, -1.5e-7]"), &error);
+    assert_ok(json);
+    char *printed = tw_json_print(json, false);
+    assert_string_equal(printed, "[0.25,-1.5e-07]");
+    free(printed);
+    cJSON_Delete(json);
     setlocale(LC_NUMERIC, "C");
 }
 
