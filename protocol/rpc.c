@@ -212,7 +212,8 @@ static void route(tw_call *call, const char *name) {
 
 /* Leaves the call its picture only if that is to follow as a binary message. */
 static bool place_picture(tw_call *call, tw_error *error) {
-    if ((call->envelope->answer_size += call->picture.size) > TW_MAX_ANSWER)
+    if (atomic_fetch_add(&call->envelope->answer_size, call->picture.size) + call->picture.size >
+        TW_MAX_ANSWER)
         return tw_fail(error, TW_ERROR_LIMIT, "the pictures of one answer are limited to %d MiB; give a path",
                        TW_MAX_ANSWER >> 20);
     return tw_flag_in(call->params, "binary", false) ||
