@@ -4,6 +4,7 @@
 #include <ftw.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -80,6 +81,7 @@ typedef struct viewer {
     const tw_instance *instance;
     pthread_t thread;
     double fps;
+    atomic_bool ended;
 } viewer;
 
 static void *watch(void *user) {
@@ -87,6 +89,7 @@ static void *watch(void *user) {
     static const char acknowledge[] = "{\"jsonrpc\":\"2.0\",\"method\":\"stream.ack\"}";
     viewer *v = user;
     tw_client *client = tw_client_connect(v->instance, "/rpc", NULL);
+    v->ended = !client;
     if (!client) return NULL;
     tw_client_send(client, start, strlen(start));
     double first = 0, span = 0;
@@ -99,10 +102,13 @@ static void *watch(void *user) {
         if (pictures++) v->fps = (pictures - 1) * 1000 / span;
     }
     tw_client_destroy(client);
+    v->ended = true;
     return NULL;
 }
 
-static bool measure_viewers(subject *s, cJSON *result) {
+/* The clock makes 60 pictures a second. To see how many more can be delivered, a slider is dragged meanwhile.
+ */
+static bool measure_viewers(subject *s, bool dragging, cJSON *result) {
     viewer viewers[VIEWERS] = {0};
     int started = 0;
     for (; started < VIEWERS; started++) {
@@ -110,12 +116,15 @@ static bool measure_viewers(subject *s, cJSON *result) {
         if (pthread_create(&viewers[started].thread, NULL, watch, &viewers[started])) break;
     }
     double rates[VIEWERS] = {0};
-    for (int i = 0; i < started; i++) {
+    for (int i = 0, round = 0; i < started; i++) {
+        while (dragging && !viewers[i].ended && set(s, round++))
+            usleep(2000);
         pthread_join(viewers[i].thread, NULL);
         rates[i] = viewers[i].fps;
     }
     double slowest = tw_bench_percentile(rates, VIEWERS, 0);
-    cJSON_AddNumberToObject(result, "slowest_of_8_viewers_fps", slowest);
+    cJSON_AddNumberToObject(
+        result, dragging ? "slowest_of_8_viewers_dragging_fps" : "slowest_of_8_viewers_fps", slowest);
     return slowest > 0 || tw_fail(s->error, TW_ERROR_IO, "a viewer got no pictures");
 }
 
@@ -137,12 +146,13 @@ static bool measure_rest(subject *s, cJSON *result) {
 
 static bool measure(subject *s, cJSON *result) {
     s->format = "png";
-    if (!capture(s, 0) || !sample(s, set, "set_while_rendering", result) || !measure_viewers(s, result) ||
-        !measure_rest(s, result) || !sample(s, capture, "paused_png", result))
+    if (!capture(s, 0) || !sample(s, set, "set_while_rendering", result) ||
+        !measure_viewers(s, false, result) || !measure_rest(s, result) ||
+        !sample(s, capture, "paused_png", result))
         return false;
     s->format = "jpg";
     return sample(s, capture, "paused_jpeg", result) &&
-           sample(s, set_and_capture, "paused_set_then_jpeg", result);
+           sample(s, set_and_capture, "paused_set_then_jpeg", result) && measure_viewers(s, true, result);
 }
 
 static bool connect_to(subject *s) {

@@ -103,6 +103,7 @@ bool tw_capture_take(tw_engine *engine, const tw_subject *subject, const tw_capt
     *capture = empty_capture(options);
     tw_query queries[] = {pixel_query(options),
                           {.kind = TW_QUERY_STATS, .target = options->target, .region = options->region}};
+    queries[0].in_place = options->format == TW_FORMAT_JPEG; /* its encoder skips a fourth channel */
     tw_shot shown;
     tw_subject asked = *subject;
     asked.shown = &shown;

@@ -79,6 +79,8 @@ typedef struct tw_query {
      * The float types give raw values in the target's own channels; for `final`, linear light. */
     tw_sample_type type;
     bool alpha;
+    bool
+        in_place; /* TW_U8: `image` may be the GPU's own buffer, with a fourth channel, until tw_query_free */
     int max_size; /* shrinks, in linear light, until the long edge fits; 0 for no limit */
     tw_overlay overlay;
     bool with_frame_data; /* also fill `frame_data` */
@@ -94,6 +96,7 @@ typedef struct tw_query {
     tw_stats *stats;
     tw_probe *probe;
     tw_lut *lut;
+    struct tw_readback *borrowed; /* whose buffer `image` is, if any */
 } tw_query;
 
 void tw_query_free(tw_query *query);

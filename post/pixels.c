@@ -1,8 +1,10 @@
 /* TW_QUERY_PIXELS: a target's pixels, converted and shrunk on the GPU. */
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
 #include "image/convert.h"
+#include "image/parallel.h"
 #include "post/readback.h"
 
 /* One thread walks a whole footprint, so the GPU shrinks only this far, and the CPU does the rest. */
@@ -187,20 +189,32 @@ static inline void compact(uint8_t *out, const uint8_t *in, size_t pixels, size_
     memcpy(out, in, size);
 }
 
+typedef struct unpacking {
+    const uint8_t *in;
+    int stride;
+    const tw_image *out;
+} unpacking;
+
+static bool unpack_rows(void *user, int first, int end) {
+    const unpacking *u = user;
+    const uint8_t *in = u->in + (size_t)first * u->out->width * u->stride;
+    uint8_t *out = tw_image_row(u->out, first);
+    size_t pixels = (size_t)(end - first) * u->out->width;
+    int size = (int)tw_image_pixel_size(u->out);
+    if (size == u->stride)
+        memcpy(out, in, pixels * size);
+    else if (size == 3)
+        compact(out, in, pixels, 3, 4);
+    else
+        compact(out, in, pixels, size, u->stride);
+    return true;
+}
+
 static bool read_plane(const tw_readback *readback, const tw_plane *plane, tw_image *image, tw_error *error) {
     if (!plane->stride) return true;
     tw_image packed = plane->shape;
-    if (!tw_image_alloc(&packed, error)) return false;
-    const uint8_t *in = readback->bytes + plane->offset;
-    size_t pixels = (size_t)packed.width * packed.height;
-    int size = packed.channels * sample_bytes(packed.type);
-    if (size == plane->stride)
-        memcpy(packed.pixels, in, pixels * size);
-    else if (size == 3)
-        compact(packed.pixels, in, pixels, 3, 4);
-    else
-        compact(packed.pixels, in, pixels, size, plane->stride);
-
+    unpacking from = {readback->bytes + plane->offset, plane->stride, &packed};
+    if (!tw_image_fill(&packed, unpack_rows, &from, error)) return false;
     if (packed.width == plane->width && packed.height == plane->height) {
         *image = packed;
         return true;
@@ -218,4 +232,12 @@ bool tw_pixels_finish(const tw_readback *readback, tw_query *query, tw_error *er
            read_plane(readback, &notes->depth, &data->depth, error) &&
            read_plane(readback, &notes->motion, &data->motion, error) &&
            read_plane(readback, &notes->reactive, &data->reactive, error);
+}
+
+bool tw_pixels_in_place(const tw_readback *readback, tw_image *image) {
+    const tw_plane *plane = &readback->notes.pixels.picture;
+    assert(readback->kind == TW_QUERY_PIXELS && plane->shape.type == TW_U8);
+    if (plane->shape.width != plane->width || plane->shape.height != plane->height) return false;
+    *image = (tw_image){plane->width, plane->height, 4, TW_U8, (void *)(readback->bytes + plane->offset)};
+    return true;
 }

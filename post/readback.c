@@ -140,6 +140,10 @@ bool tw_readback_ready(tw_readback *readback, double timeout) {
 }
 
 bool tw_readback_finish(tw_readback *readback, tw_query *query, tw_error *error) {
+    if (query->in_place && tw_pixels_in_place(readback, &query->image)) {
+        query->borrowed = readback;
+        return true;
+    }
     bool ok = kinds[readback->kind].finish(readback, query, error);
     tw_readback_drop(readback);
     if (!ok) tw_query_free(query);
@@ -151,6 +155,9 @@ void tw_readback_drop(tw_readback *readback) {
 }
 
 void tw_query_free(tw_query *query) {
+    if (query->borrowed) query->image.pixels = NULL;
+    tw_readback_drop(query->borrowed);
+    query->borrowed = NULL;
     tw_image_free(&query->image);
     tw_frame_data_free(&query->frame_data);
     free(query->stats);

@@ -107,3 +107,6 @@ typedef bool tw_finish(const tw_readback *readback, tw_query *query, tw_error *e
 
 tw_ask tw_pixels_ask, tw_stats_ask, tw_probe_ask, tw_grade_ask;
 tw_finish tw_pixels_finish, tw_stats_finish, tw_probe_finish, tw_grade_finish;
+
+/* Points `image` at the 8-bit pixels in the buffer. False if they have still to be shrunk. */
+bool tw_pixels_in_place(const tw_readback *readback, tw_image *image);

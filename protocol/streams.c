@@ -174,13 +174,13 @@ static void encode(void *user) {
 }
 
 /* Without the lock. `moving` says whether more pictures are to come. */
-static picture *take(feed *from, bool *moving, tw_error *error) {
+static picture *take(feed *from, tw_format format, bool *moving, tw_error *error) {
     tw_engine *engine = from->streams->engine;
     picture *taken = calloc(1, sizeof *taken);
     if (!taken) return tw_fail(error, TW_ERROR_MEMORY, "out of memory"), NULL;
     tw_subject subject = {.after = from->stamp.picture};
     tw_capture_options options = {.target = from->desc.target,
-                                  .format = TW_FORMAT_JPEG,
+                                  .format = format,
                                   .quality = from->desc.quality,
                                   .max_size = from->desc.max_size,
                                   .overlay = from->desc.overlay};
@@ -210,10 +210,10 @@ static bool sort_out(feed *from, picture *taken, bool at_rest, bool moving) {
         from->dirty |= moving;
         from->rested = false;
         from->taken_at = taken->taken_at;
+        taken->capture.format = TW_FORMAT_JPEG;
         return true;
     }
     if (!from->encoding) offer_all(from);
-    taken->capture.format = TW_FORMAT_PNG;
     return at_rest && stamp->converged;
 }
 
@@ -225,7 +225,7 @@ static void take_turn(feed *from) {
     from->taking = true;
     pthread_mutex_unlock(&streams->lock);
     tw_error error;
-    picture *taken = take(from, &moving, &error);
+    picture *taken = take(from, at_rest ? TW_FORMAT_PNG : TW_FORMAT_JPEG, &moving, &error);
     pthread_mutex_lock(&streams->lock);
     from->taking = false;
     if (!taken) {
