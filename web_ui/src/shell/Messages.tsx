@@ -18,7 +18,7 @@ export function Banners() {
           <strong>Read-only</strong> You can look, measure and export, but not change anything.
         </p>
       )}
-      {info.value?.pass_errors?.map((message) => (
+      {info.value?.pass_errors.map((message) => (
         <p class="banner bad" key={message}>
           <strong>Pass error</strong> <code>{message}</code>
         </p>
