@@ -30,7 +30,7 @@ async function bundle(folder) {
     bundle: true,
     minify: true,
     format: 'esm',
-    target: ['chrome111', 'firefox115', 'safari16.4'],
+    target: ['chrome111', 'firefox128', 'safari16.4'],
     write: false,
   });
   cpSync(join(root, 'web_ui/static'), folder, { recursive: true });

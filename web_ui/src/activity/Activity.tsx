@@ -1,5 +1,5 @@
 import { type Change, type Entry, entries } from '../state/activity';
-import { locked } from '../state/daemon';
+import { info, locked } from '../state/daemon';
 import { setValues } from '../state/params';
 import { valueText } from '../widgets/format';
 import { IconButton } from '../widgets/IconButton';
@@ -46,17 +46,26 @@ function Item({ entry }: { entry: Entry }) {
 }
 
 export function Activity() {
+  const earlier =
+    info.value?.warnings.filter((text) => !entries.value.some((each) => each.text === text)) ?? [];
   return (
     <section class="activity" aria-label="Activity">
       <header class="tabs">
         <h2>Activity</h2>
       </header>
-      {entries.value.length === 0 && (
+      {entries.value.length + earlier.length === 0 && (
         <p class="empty">Changes by you, other browsers and agents appear here.</p>
       )}
       <ol>
         {entries.value.map((entry) => (
           <Item key={entry.id} entry={entry} />
+        ))}
+        {[...new Set(earlier)].reverse().map((text) => (
+          <li key={text} class="entry" data-kind="warning">
+            <p>
+              <span class="author">earlier</span> {text}
+            </p>
+          </li>
         ))}
       </ol>
     </section>

@@ -1,8 +1,11 @@
 import { signal } from '@preact/signals';
 import { useState } from 'preact/hooks';
+import { call } from '../rpc/client';
 import { locked } from '../state/daemon';
+import { report } from '../state/notices';
 import { title } from '../widgets/format';
 import { Icon } from '../widgets/Icon';
+import { IconButton } from '../widgets/IconButton';
 import { Switch } from '../widgets/Switch';
 import { bypassOf, type Group, groups, matches } from './groups';
 import { Help } from './Help';
@@ -27,6 +30,8 @@ function Section({ group }: { group: Group }) {
   const shown = found(group);
   const bypass = bypassOf(group);
   const heading = TITLES[group.name] ?? title(group.name);
+  const changed = group.params.filter((param) => param.changed.value).map(({ row }) => row.name);
+  const reset = () => call('params.reset', { names: changed }).catch(report);
   return (
     <section
       class={bypass?.bypassed ? 'group bypassed' : 'group'}
@@ -38,9 +43,12 @@ function Section({ group }: { group: Group }) {
           <button type="button" class="fold" aria-expanded={open} onClick={() => setUnfolded(!open)}>
             <Icon name="chevron" />
             <span class="truncate">{heading}</span>
-            {group.params.some((param) => param.changed.value) && <i class="mark" />}
+            {changed.length > 0 && <i class="mark" />}
           </button>
         </h2>
+        {changed.length > 0 && open && !locked.value && (
+          <IconButton icon="reset" label={`Reset all of ${group.name}`} onClick={reset} />
+        )}
         {bypass && (
           <Switch
             label={`Apply ${group.name}`}

@@ -1,7 +1,8 @@
 /** Parameters by group, and what it means to bypass one. */
-import { computed, signal } from '@preact/signals';
+import { computed } from '@preact/signals';
 import type { Values } from '../rpc/types';
 import { type Param, params, same, setValues, valuesOf } from '../state/params';
+import { remembered } from '../state/remembered';
 
 export interface Group {
   name: string;
@@ -30,8 +31,18 @@ export function matches({ row }: Param, query: string): boolean {
     .every((word) => text.includes(word));
 }
 
+/** Why changing a parameter would show nothing now, where a neighbour is the reason. */
+export function whyIdle({ row }: Param): string | null {
+  const needs = (name: string) => (row.name === name || params.value.get(name)?.shown.value ? null : name);
+  const missing =
+    row.group === 'exposure' && row.stage === 'exposure'
+      ? needs('exposure.auto')
+      : row.group === 'lut' && needs('lut.file');
+  return missing ? `Idle without ${missing}.` : null;
+}
+
 /** What this page's bypasses replaced, by group. */
-const setAside = signal<Record<string, Values | undefined>>({});
+const setAside = remembered<Record<string, Values | undefined>>('bypassed', {});
 
 export interface Bypass {
   bypassed: boolean;

@@ -1,3 +1,4 @@
+import type { ParamRow } from '../rpc/types';
 import { clamp } from '../widgets/numbers';
 
 /** How a parameter's range is laid along a slider. */
@@ -14,7 +15,8 @@ export interface Scale {
 const LOGARITHMIC_RATIO = 200;
 const STEPS_AT_LEAST = 400;
 
-export function scaleFor(min: number, max: number, integer: boolean): Scale {
+export function scaleOf({ min = 0, max = 1, type }: ParamRow): Scale {
+  const integer = type === 'int';
   if (!integer && min > 0 && max / min > LOGARITHMIC_RATIO) {
     return {
       min: Math.log10(min),
@@ -33,3 +35,6 @@ export function scaleFor(min: number, max: number, integer: boolean): Scale {
     toValue: (position) => clamp(Number(position.toFixed(decimals)), min, max),
   };
 }
+
+/** The nearest value that the slider can give. */
+export const tidy = (scale: Scale, value: number): number => scale.toValue(scale.toPosition(value) || 0);

@@ -37,7 +37,9 @@ export function saveTrace(): void {
 
 function copyCommand(command: 'capture' | 'serve'): void {
   during('Copying…', async () => {
-    await navigator.clipboard.writeText(commandLine(command));
+    // Safari lets only the click itself write, so the text is handed over as a promise.
+    const text = commandLine(command).then((line) => new Blob([line], { type: 'text/plain' }));
+    await navigator.clipboard.write([new ClipboardItem({ 'text/plain': text })]);
     tell('done', 'Copied the command line.');
   });
 }

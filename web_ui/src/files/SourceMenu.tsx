@@ -1,5 +1,5 @@
 import { call } from '../rpc/client';
-import { locked, scenes, source } from '../state/daemon';
+import { hosted, locked, scenes, source } from '../state/daemon';
 import { during } from '../state/notices';
 import { fileName } from '../widgets/format';
 import { Menu, MenuField, MenuItem } from '../widgets/Menu';
@@ -11,7 +11,11 @@ function load(name: string): void {
 
 export function SourceMenu() {
   return (
-    <Menu label="Source" value={fileName(source.value?.name || 'No source')} disabled={locked.value}>
+    <Menu
+      label="Source"
+      value={fileName(source.value?.name || 'No source')}
+      disabled={locked.value || hosted.value}
+    >
       {scenes.value?.scenes.map(({ name, description }) => (
         <MenuItem key={name} label={name} hint={description} onClick={() => load(name)} />
       ))}

@@ -1,33 +1,37 @@
 /** The current state as a command for a POSIX shell. */
-import { camera, loop, source } from '../state/daemon';
-import { params } from '../state/params';
-import { frame } from '../viewer/clock';
+import { call } from '../rpc/client';
+import type { Results } from '../rpc/types';
+import { same } from '../state/params';
 import { target } from '../viewer/stream';
+
+type Source = Results['scene.list']['current'];
 
 const quote = (word: string) => (/^[\w.,:=+@%/-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
-function sourceWords(): string[] {
-  if (!source.value || source.value.kind === 'host') return [];
-  const { name } = source.value;
-  return [name.startsWith('-') ? `./${name}` : name];
+function sourceWords(source: Source): string[] {
+  if (!source || source.kind === 'host') return [];
+  return [source.name.startsWith('-') ? `./${source.name}` : source.name];
 }
 
-function cameraWords(): string[] {
-  if (!source.value?.has_camera || !camera.value) return [];
-  const { revision, name, ...pose } = camera.value;
+async function cameraWords(source: Source): Promise<string[]> {
+  if (!source?.has_camera) return [];
+  const { revision, name, ...pose } = await call('camera.get');
   if (name === undefined) return ['--camera', JSON.stringify(pose)];
-  return name === source.value.cameras[0] ? [] : ['--camera', JSON.stringify({ name })];
+  return name === source.cameras[0] ? [] : ['--camera', JSON.stringify({ name })];
 }
 
-export function commandLine(command: 'capture' | 'serve'): string {
-  const words = ['tonewire', command, ...sourceWords()];
-  if (loop.value) words.push('--size', `${loop.value.width}x${loop.value.height}`);
-  for (const { row, changed, shown } of params.value.values()) {
-    if (changed.value) words.push('--set', `${row.name}=${shown.value}`);
-  }
+export async function commandLine(command: 'capture' | 'serve'): Promise<string> {
+  const [{ current }, { width, height, frame }, { params }] = await Promise.all([
+    call('scene.list'),
+    call('loop.status'),
+    call('params.list'),
+  ]);
+  const words = ['tonewire', command, ...sourceWords(current), '--size', `${width}x${height}`];
+  for (const row of params)
+    if (!same(row.value, row.default)) words.push('--set', `${row.name}=${row.value}`);
   if (command === 'capture') {
     if (target.value !== 'final') words.push('--target', target.value);
-    words.push(...cameraWords(), '--frame', String(frame.value), '-o', 'shot.png');
+    words.push(...(await cameraWords(current)), '--frame', String(frame), '-o', 'shot.png');
   }
   return words.map(quote).join(' ');
 }

@@ -1,5 +1,3 @@
-/** Handing things to the person: as a download, or on the clipboard. */
-
 /** The browser reads the link after the click returns. */
 const LINK_LIFETIME_MS = 60_000;
 

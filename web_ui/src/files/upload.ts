@@ -15,13 +15,7 @@ export async function upload(file: File): Promise<string> {
   return path;
 }
 
-async function loadPreset(file: File): Promise<unknown> {
-  const preset = await new Response(file).json().catch((error: Error) => {
-    throw new Error(`${file.name} is not JSON: ${error.message}`);
-  });
-  return call('presets.load', { preset });
-}
-
+const loadPreset = async (file: File) => call('presets.load', { name: await upload(file) });
 const loadSource = async (file: File) => call('scene.load', { source: await upload(file) });
 const loadLut = async (file: File) => call('params.set', { values: { 'lut.file': await upload(file) } });
 

@@ -19,6 +19,7 @@ export class OfflineError extends Error {
 
 let socket: WebSocket | null = null;
 let lastId = 0;
+let waitingSince = 0;
 let awaitingFile: Message | null = null;
 const waiting = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
 const notifications = new EventTarget();
@@ -32,6 +33,7 @@ function deliver({ id, result, error, method, params }: Message): void {
 }
 
 function receive({ data }: MessageEvent<string | ArrayBuffer>): void {
+  waitingSince = performance.now();
   if (typeof data === 'string') {
     const message: Message = JSON.parse(data);
     if ((message.result ?? message.params)?.bytes === undefined) deliver(message);
@@ -64,10 +66,14 @@ function send(message: object): boolean {
 export function call<M extends Method>(method: M, ...[params]: Arguments<M>): Promise<WithFile<Results[M]>> {
   return new Promise((resolve, reject) => {
     const id = ++lastId;
+    if (waiting.size === 0) waitingSince = performance.now();
     if (send({ id, method, params })) waiting.set(id, { resolve, reject });
     else reject(new OfflineError());
   });
 }
+
+/** For how long an answer has been due, with nothing at all heard. */
+export const silenceMs = (): number => (waiting.size ? performance.now() - waitingSince : 0);
 
 export function notify<M extends Method>(method: M, params: Params[M]): void {
   send({ method, params });

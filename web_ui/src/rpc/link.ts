@@ -1,10 +1,26 @@
 /** Keeps a connection to the daemon, and tells how that is going. */
 import { computed, effect, signal, untracked } from '@preact/signals';
-import { attach, call } from './client';
+import { attach, call, silenceMs } from './client';
+import { sleep } from './coalesce';
 import { post, route, takeTokenFromAddress, token } from './token';
+import type { Topic } from './types';
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 3000;
+const SUSPECT_AFTER_MS = 2000;
+const GIVE_UP_AFTER_MS = 8000;
+
+const TOPICS: Topic[] = [
+  'params',
+  'schema',
+  'presets',
+  'scene',
+  'camera',
+  'loop',
+  'progress',
+  'activity',
+  'log',
+];
 
 export const link = signal<'connecting' | 'online' | 'offline' | 'unauthorized'>('connecting');
 export const online = computed(() => link.value === 'online');
@@ -28,7 +44,7 @@ async function greet(socket: WebSocket): Promise<void> {
   attach(socket);
   const [{ author }] = await Promise.all([
     call('session.identify', { name: 'browser' }),
-    call('events.subscribe'),
+    call('events.subscribe', { topics: TOPICS }),
   ]);
   retryMs = FIRST_RETRY_MS;
   self.value = author;
@@ -63,10 +79,24 @@ export function connect(): void {
   signal.addEventListener('abort', () => socket.close());
 }
 
+/** A link that drops without a word leaves the socket open. Slow work is silent too, but then /healthz answers. */
+async function watchForSilence(): Promise<never> {
+  for (;;) {
+    await sleep(SUSPECT_AFTER_MS / 2);
+    if (silenceMs() < SUSPECT_AFTER_MS) continue;
+    const signal = AbortSignal.timeout(GIVE_UP_AFTER_MS);
+    const answer = await fetch(route('healthz'), { signal, cache: 'no-store' }).catch(() => null);
+    if (answer || silenceMs() < SUSPECT_AFTER_MS) continue;
+    link.value = 'offline';
+    connect();
+  }
+}
+
 export function stayConnected(): void {
   takeTokenFromAddress();
   addEventListener('hashchange', () => takeTokenFromAddress() && connect());
   connect();
+  watchForSilence();
 }
 
 /** Runs on every connection, once events flow, so that nothing between a read and the next event is lost. */

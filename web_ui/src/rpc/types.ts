@@ -7,4 +7,5 @@ export type ParamRow = Schemas['Param'];
 export type Value = Schemas['Value'];
 export type Values = Schemas['Values'];
 export type Overlay = Schemas['Overlay'];
+export type Topic = Schemas['Topic'];
 export type Stats = Results['frame.stats'];

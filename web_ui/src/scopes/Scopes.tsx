@@ -38,7 +38,7 @@ function Scope({ name, children }: { name: keyof typeof painters; children: Comp
   return (
     <figure class="scope">
       <figcaption>
-        <span class="truncate">{name}</span>
+        <span class="name">{name}</span>
         {children}
       </figcaption>
       <div class="plot">

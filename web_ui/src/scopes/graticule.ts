@@ -33,7 +33,10 @@ export function stopTicks(min: number, max: number, width: number): Tick[] {
   const every = 2 ** Math.max(Math.ceil(Math.log2(((max - min) * 26) / width)), 0);
   const ticks: Tick[] = [];
   for (let stop = Math.ceil((min - MIDDLE_GREY) / every) * every; stop + MIDDLE_GREY <= max; stop += every) {
-    ticks.push([(stop + MIDDLE_GREY - min) / (max - min), stop > 0 ? `+${stop}` : String(stop)]);
+    ticks.push([
+      (stop + MIDDLE_GREY - min) / (max - min),
+      stop > 0 ? `+${stop}` : String(stop).replace('-', '−'),
+    ]);
   }
   return ticks;
 }

@@ -14,7 +14,7 @@ interface Measurement {
   traces: Traces;
 }
 
-const SHORTEST_REST_MS = 50;
+const SHORTEST_WAIT_MS = 50;
 
 export const measurement = signal<Measurement | null>(null);
 
@@ -31,4 +31,4 @@ async function measure(): Promise<void> {
   for (const trace of Object.values(before?.traces ?? {})) trace.close();
 }
 
-followPicture(() => panel.value === 'scopes', measure, SHORTEST_REST_MS);
+followPicture(() => panel.value === 'scopes', measure, SHORTEST_WAIT_MS);

@@ -1,4 +1,5 @@
 /** The waveform, the parade and the vectorscope. The daemon counts pixels into one picture of three panels. */
+import { toYCbCr } from '../widgets/color';
 import type { Size } from '../widgets/useSize';
 import { type Area, areaIn, ink, ruleLevels } from './graticule';
 
@@ -36,9 +37,9 @@ const bars = Object.entries({
   C: [0, 1, 1],
   B: [0, 0, 1],
   M: [1, 0, 1],
-} as const).map(([name, [r, g, b]]) => {
-  const luma = 0.2126 * r + 0.7152 * g + 0.0722 * b;
-  return { name, x: (b - luma) / 1.8556, y: -(r - luma) / 1.5748 };
+}).map(([name, color]) => {
+  const { cb, cr } = toYCbCr(color);
+  return { name, x: cb, y: -cr };
 });
 
 const BAR_LEVEL = 0.75;
@@ -50,9 +51,9 @@ export function paintVectorscope(
   trace: ImageBitmap,
   gain: number,
 ): void {
-  const radius = Math.max(Math.min(size.width, size.height) / 2 - 7, 1);
+  const radius = Math.max(Math.min(size.width, size.height) / 2 - 13, 1);
   const span = 2 * radius * gain;
-  const [x, y] = [size.width / 2, size.height / 2 - 2];
+  const [x, y] = [size.width / 2, size.height / 2 - 1];
   lightenPanel(context, size, trace, { x: x - span / 2, y: y - span / 2, width: span, height: span });
   context.translate(x, y);
 
@@ -71,7 +72,7 @@ export function paintVectorscope(
   context.textBaseline = 'middle';
   for (const bar of bars) {
     const reach = span * BAR_LEVEL;
-    const label = reach - 12 / Math.hypot(bar.x, bar.y);
+    const label = (radius + 7) / Math.hypot(bar.x, bar.y);
     context.strokeRect(bar.x * reach - 3, bar.y * reach - 3, 6, 6);
     context.fillText(bar.name, bar.x * label, bar.y * label);
   }

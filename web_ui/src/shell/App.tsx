@@ -2,7 +2,7 @@ import { Activity } from '../activity/Activity';
 import { Controls } from '../controls/Controls';
 import { DropZone } from '../files/DropZone';
 import { link } from '../rpc/link';
-import { panel } from '../state/layout';
+import { dockHeight, panel } from '../state/layout';
 import { Transport } from '../viewer/Transport';
 import { ViewBar } from '../viewer/ViewBar';
 import { Viewer } from '../viewer/Viewer';
@@ -15,18 +15,24 @@ import { TopBar } from './TopBar';
 export function App() {
   if (link.value === 'unauthorized') return <TokenGate />;
   return (
-    <div class="app" data-link={link.value} data-panel={panel.value}>
+    <div
+      class="app"
+      data-link={link.value}
+      data-panel={panel.value}
+      style={{ '--dock-share': dockHeight.value }}
+    >
       <TopBar />
       <Banners />
       <main class="stage">
         <ViewBar />
-        <Viewer />
+        <Viewer>
+          <Notices />
+        </Viewer>
         <Transport />
       </main>
       <Controls />
       <Dock />
       <Activity />
-      <Notices />
       <Shortcuts />
       <DropZone />
     </div>

@@ -1,12 +1,21 @@
 import { Readings, Scopes } from '../scopes/Scopes';
-import { type Panel, panel } from '../state/layout';
+import { dockHeight, type Panel, panel } from '../state/layout';
 import { Timing, TimingTools } from '../timing/Timing';
+import { onDrag } from '../widgets/drag';
 import { title } from '../widgets/format';
 import { IconButton } from '../widgets/IconButton';
+import { clamp } from '../widgets/numbers';
 
 function show(chosen: Panel): void {
   panel.value = chosen;
 }
+
+const resize = onDrag(() => {
+  const start = dockHeight.value;
+  return (_dx, dy) => {
+    dockHeight.value = clamp(start - dy / innerHeight, 0.15, 0.65);
+  };
+});
 
 function Tab({ name, phoneOnly }: { name: Panel; phoneOnly?: boolean }) {
   return (
@@ -25,6 +34,7 @@ export function Dock() {
   const folded = panel.value === 'controls';
   return (
     <section class="dock" aria-label="Measurements">
+      {!folded && <div class="splitter desktop-only" title="Drag to resize" onPointerDown={resize} />}
       <header class="tabs">
         <Tab name="controls" phoneOnly />
         <Tab name="scopes" />

@@ -4,6 +4,7 @@ import { info, readOnly } from '../state/daemon';
 import { dismiss, notices } from '../state/notices';
 import { progress } from '../state/progress';
 import { IconButton } from '../widgets/IconButton';
+import { RecoveryOffer } from './RecoveryOffer';
 
 export function Banners() {
   return (
@@ -23,6 +24,7 @@ export function Banners() {
           <strong>Pass error</strong> <code>{message}</code>
         </p>
       ))}
+      <RecoveryOffer />
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { call } from '../rpc/client';
-import { locked, loop } from '../state/daemon';
+import { hosted, locked, loop } from '../state/daemon';
 import { report } from '../state/notices';
 import { Menu, MenuField, MenuItem } from '../widgets/Menu';
 
@@ -12,7 +12,7 @@ function resize(text: string): void {
 export function SizeMenu() {
   const size = loop.value?.width ? `${loop.value.width}×${loop.value.height}` : 'Size';
   return (
-    <Menu label="Size" value={size} disabled={locked.value}>
+    <Menu label="Size" value={size} disabled={locked.value || hosted.value}>
       {SIZES.map((each) => (
         <MenuItem key={each} label={each} onClick={() => resize(each)} />
       ))}

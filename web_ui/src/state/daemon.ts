@@ -43,6 +43,8 @@ on('event.loop', (now) => {
 });
 
 export const source = computed(() => scenes.value?.current);
+/** A program that embeds the library draws its own scene, at its own size, and never rests. */
+export const hosted = computed(() => source.value?.kind === 'host');
 export const paused = computed(() => loop.value?.paused ?? false);
 export const readOnly = computed(() => info.value?.read_only ?? false);
 

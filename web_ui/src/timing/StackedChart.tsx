@@ -1,6 +1,7 @@
 import { useEffect, useRef } from 'preact/hooks';
 import uPlot from 'uplot';
 import { ink } from '../scopes/graticule';
+import { CANVAS_FONT } from '../widgets/Drawing';
 import { significant } from '../widgets/format';
 import { useSize } from '../widgets/useSize';
 
@@ -9,11 +10,11 @@ export interface Layer {
   values: number[];
 }
 
-/** Running sums, top layer first, so that each area is painted over the one above it. */
+/** Running sums, top layer first, so that each area is painted over the one above it. A step needs its end. */
 function stack(layers: Layer[], length: number): uPlot.AlignedData {
-  let sums = new Array<number>(length).fill(0);
+  let sums = new Array<number>(length + 1).fill(0);
   const tops = layers.map(({ values }) => {
-    sums = sums.map((sum, i) => sum + (values[i] ?? 0));
+    sums = sums.map((sum, i) => sum + (values[i] ?? values.at(-1) ?? 0));
     return sums;
   });
   return [sums.map((_, i) => i), ...tops.reverse()];
@@ -24,6 +25,8 @@ function ceiling({ data }: uPlot): number {
   const totals = Float64Array.from(data[1] ?? [], Number).sort();
   return 1.3 * (totals[Math.floor(0.9 * (totals.length - 1))] || 1);
 }
+
+const steps = uPlot.paths.stepped?.({ align: 1 });
 
 function options(colors: string[]): uPlot.Options {
   return {
@@ -37,14 +40,17 @@ function options(colors: string[]): uPlot.Options {
       { show: false },
       {
         size: 56,
-        font: '10px system-ui, sans-serif',
+        font: CANVAS_FONT,
         stroke: ink.label,
         grid: { stroke: ink.rule, width: 1 },
         ticks: { show: false },
         values: (_chart, ticks) => ticks.map((ms) => `${significant(ms)} ms`),
       },
     ],
-    series: [{}, ...colors.map((fill) => ({ fill, width: 0, points: { show: false } })).reverse()],
+    series: [
+      {},
+      ...colors.map((fill) => ({ fill, width: 0, paths: steps, points: { show: false } })).reverse(),
+    ],
   };
 }
 

@@ -1,6 +1,7 @@
 import { computed } from '@preact/signals';
 import { saveTrace } from '../files/ExportMenu';
 import { online } from '../rpc/link';
+import { hosted, loop, source } from '../state/daemon';
 import { milliseconds } from '../widgets/format';
 import { Icon } from '../widgets/Icon';
 import { Swatch } from '../widgets/Swatch';
@@ -18,6 +19,10 @@ const COLORS = [
   '#c678b4',
   '#8f7fd6',
   '#9a9a9a',
+  '#a9c8f0',
+  '#3f8a6e',
+  '#a8743f',
+  '#f0b8c8',
 ];
 
 const colorOf = (index: number) => COLORS[index % COLORS.length] ?? '';
@@ -77,9 +82,12 @@ export function Timing() {
 }
 
 export function TimingTools() {
+  const resting = !hosted.value && loop.value?.converged && (loop.value.paused || !source.value?.animated);
   return (
     <div class="readings">
-      <span class="hint">{(latest.value?.fps ?? 0).toFixed(1)} frames a second</span>
+      <span class="hint">
+        {resting ? 'At rest' : `${(latest.value?.fps ?? 0).toFixed(1)} frames a second`}
+      </span>
       <button
         type="button"
         class="button"

@@ -1,8 +1,10 @@
 /** The daemon's timing reports, and what the chart keeps of them. */
-import { signal } from '@preact/signals';
-import { call, on } from '../rpc/client';
-import { whenOnline } from '../rpc/link';
+import { effect, signal } from '@preact/signals';
+import { call, notify, on } from '../rpc/client';
+import { online } from '../rpc/link';
 import type { Results } from '../rpc/types';
+import { pageVisible } from '../state/daemon';
+import { panel } from '../state/layout';
 
 export type Report = Results['timing.get'];
 /** Milliseconds by pass. */
@@ -25,13 +27,35 @@ function lastFrame({ passes, frame_ms }: Report): Sample {
   return sample;
 }
 
-function add(report: Report): void {
-  latest.value = report;
-  if (report.passes.length === 0) return;
-  const sample = lastFrame(report);
-  // An area needs two points.
-  history.value = [...(history.value.length ? history.value : [sample]), sample].slice(-MOST_SAMPLES);
+/** Passes keep their order, so a step back in it starts the next frame. */
+function framesOf({ traceEvents }: Results['timing.trace'], { passes }: Report): Sample[] {
+  const frames: Sample[] = [];
+  let last = Infinity;
+  for (const { name, dur } of traceEvents) {
+    const place = passes.findIndex((pass) => pass.name === name);
+    if (place < 0) continue;
+    if (place <= last) frames.push(new Map());
+    frames.at(-1)?.set(name, dur / 1000);
+    last = place;
+  }
+  return frames;
 }
 
-on('event.timing', add);
-whenOnline(() => call('timing.get').then(add, () => {}));
+async function readThePast(): Promise<void> {
+  const [report, trace] = await Promise.all([call('timing.get'), call('timing.trace')]);
+  latest.value = report;
+  history.value = framesOf(trace, report).slice(-MOST_SAMPLES);
+}
+
+on('event.timing', (report) => {
+  latest.value = report;
+  history.value = [...history.value, lastFrame(report)].slice(-MOST_SAMPLES);
+});
+
+// Reports come ten times a second, so they are asked for only while they can be seen.
+effect(() => {
+  if (!online.value || !pageVisible.value || panel.value !== 'timing') return;
+  notify('events.subscribe', { topics: ['timing'] });
+  readThePast().catch(() => {});
+  return () => notify('events.unsubscribe', { topics: ['timing'] });
+});

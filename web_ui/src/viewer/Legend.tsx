@@ -1,6 +1,7 @@
 import type { Overlay } from '../rpc/types';
+import { targets } from '../state/daemon';
 import { Swatch } from '../widgets/Swatch';
-import { overlay } from './stream';
+import { overlay, target } from './stream';
 
 /** The colours of post/shaders/overlay.glsl. */
 const legends: Record<Overlay, [label: string, color: string][]> = {
@@ -27,8 +28,19 @@ const legends: Record<Overlay, [label: string, color: string][]> = {
   non_finite: [['NaN or infinite', '#ff00ff']],
 };
 
+function TargetNote() {
+  const shown = targets.value?.targets.find(({ name }) => name === target.value);
+  if (!shown || shown.name === 'final') return null;
+  return (
+    <p class="chip legend">
+      {shown.description} <span class="hint">{`${shown.width}×${shown.height}`}</span>
+    </p>
+  );
+}
+
+/** What the picture's colours mean. */
 export function Legend() {
-  if (overlay.value === 'none') return null;
+  if (overlay.value === 'none') return <TargetNote />;
   return (
     <div class="chip legend" data-overlay={overlay.value}>
       {legends[overlay.value].map(([label, color]) => (
@@ -37,6 +49,7 @@ export function Legend() {
           {label}
         </span>
       ))}
+      {overlay.value === 'exposure' && <p class="hint">stops from middle grey</p>}
     </div>
   );
 }

@@ -4,7 +4,7 @@ import { Drawing, type Painter } from '../widgets/Drawing';
 import type { Size } from '../widgets/useSize';
 import { pinnedPicture } from './compare';
 import { held } from './probe';
-import { picture } from './stream';
+import { overlay, picture, target } from './stream';
 import { output, placement } from './viewport';
 
 /** Sizes of a pixel on the screen, in CSS pixels. */
@@ -12,8 +12,8 @@ const GRID_FROM = 16;
 const VALUES_FROM = 48;
 
 const LINE_HEIGHT = 12;
-const INKS_ON_DARK = ['#ffa8a0', '#a4f0b4', '#b0caff'];
-const INKS_ON_LIGHT = ['#7c0a00', '#004412', '#00237c'];
+const INKS = ['#ffb3ab', '#aef5bd', '#bcd2ff'];
+const PLATE = { width: 28, height: 40 };
 
 const pixelSize = computed(() => placement.value.width / output.value.width);
 const wanted = computed(() => held.value !== null || pixelSize.value >= GRID_FROM);
@@ -38,19 +38,22 @@ function paintPixels(context: CanvasRenderingContext2D, room: Size): void {
   for (let i = 0; i <= columns; i++) context.fillRect((left + i) * side, top * side, 1, rows * side);
   for (let i = 0; i <= rows; i++) context.fillRect(left * side, (top + i) * side, columns * side, 1);
 
-  // Only a lossless picture at the output's size holds the true values.
+  // Only the lossless final picture, unmarked and at full size, holds the true values.
   const live = picture.value;
   if (side < VALUES_FROM || pinnedPicture.value || columns < 1 || rows < 1) return;
+  if (target.value !== 'final' || overlay.value !== 'none') return;
   if (live?.format !== 'png' || live.width !== live.source_width) return;
   const pixels = readPixels(live.bitmap, left, top, columns, rows);
   context.textAlign = 'center';
   context.textBaseline = 'middle';
   for (let i = 0; pixels && i < columns * rows; i++) {
-    const [r = 0, g = 0, b = 0] = pixels.subarray(4 * i);
-    const inks = 0.2126 * r + 0.7152 * g + 0.0722 * b > 128 ? INKS_ON_LIGHT : INKS_ON_DARK;
     const x = (left + (i % columns) + 0.5) * side;
     const y = (top + Math.floor(i / columns) + 0.5) * side;
-    inks.forEach((ink, channel) => {
+    context.fillStyle = '#000000a0';
+    context.beginPath();
+    context.roundRect(x - PLATE.width / 2, y - PLATE.height / 2, PLATE.width, PLATE.height, 4);
+    context.fill();
+    INKS.forEach((ink, channel) => {
       context.fillStyle = ink;
       context.fillText(String(pixels[4 * i + channel]), x, y + (channel - 1) * LINE_HEIGHT);
     });

@@ -1,7 +1,8 @@
 import { targets } from '../state/daemon';
+import { srgb } from '../widgets/color';
 import { IconButton } from '../widgets/IconButton';
-import { srgb } from '../widgets/numbers';
 import { Swatch } from '../widgets/Swatch';
+import { pinnedPicture } from './compare';
 import { held, reading, toggleHold } from './probe';
 import { target } from './stream';
 import { output, placement, room } from './viewport';
@@ -10,7 +11,7 @@ type Channels = (number | null)[];
 
 /** A fixed width, so that the columns hold still under a moving pointer. */
 function figure(value: number | null): string {
-  if (value === null) return '∞';
+  if (value === null) return 'NaN/∞';
   const size = Math.abs(value);
   if (size > 0 && size < 0.00005) return value.toExponential(0);
   return value.toFixed(size < 10 ? 4 : size < 1000 ? 2 : 0);
@@ -35,7 +36,9 @@ export function ProbeCard() {
           {x}, {y}
         </code>
         <span class="spacer" />
-        <span class="hint">frame {frame}</span>
+        <span class="hint">
+          {pinnedPicture.value && 'B · '}frame {frame}
+        </span>
         {held.value && (
           <IconButton icon="close" label="Let go of the pixel" shortcut="Escape" onClick={toggleHold} />
         )}

@@ -71,6 +71,7 @@ function Camera() {
     <>
       {names.length > 0 && (
         <Select
+          captioned
           label="Camera"
           options={[
             ...names.map((name) => [name, name] as const),
@@ -81,8 +82,8 @@ function Camera() {
         />
       )}
       <IconButton
-        icon="orbit"
-        label="Move the camera"
+        icon="camera"
+        label="Camera tool: the wheel dollies"
         shortcut="O"
         pressed={dollying.value}
         onClick={() => {
@@ -110,6 +111,7 @@ export function ViewBar() {
   return (
     <div class="bar view-bar">
       <Select
+        captioned
         label="Target"
         options={names.map((name) => [name, name])}
         {...bind(chosenTarget)}

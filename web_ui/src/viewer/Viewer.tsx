@@ -1,3 +1,4 @@
+import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { online } from '../rpc/link';
 import { useSize } from '../widgets/useSize';
@@ -10,7 +11,7 @@ import { PixelMarks } from './PixelMarks';
 import { ProbeCard } from './ProbeCard';
 import { held, nudgeHeld, pointer, toggleHold } from './probe';
 import { picture, trouble } from './stream';
-import { panBy, room, zoom, zoomTo } from './viewport';
+import { panBy, room, toggleFit, zoom, zoomTo } from './viewport';
 import { Wipe } from './Wipe';
 
 const PIXELS_PER_KEY = 24;
@@ -90,7 +91,7 @@ function Placeholder() {
   return text ? <p class="chip placeholder">{text}</p> : null;
 }
 
-export function Viewer() {
+export function Viewer({ children }: { children: ComponentChildren }) {
   const surface = useRef<HTMLDivElement>(null);
   const size = useSize(surface);
   useLayoutEffect(() => {
@@ -108,6 +109,7 @@ export function Viewer() {
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys pan, orbit and move the probe
         tabIndex={0}
         onKeyDown={onKeyDown}
+        onDblClick={({ offsetX, offsetY }) => toggleFit({ x: offsetX, y: offsetY })}
       >
         <Layers />
         <PixelMarks />
@@ -116,6 +118,7 @@ export function Viewer() {
       <Placeholder />
       <Legend />
       <ProbeCard />
+      {children}
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import type { TargetedPointerEvent } from 'preact';
+import { onDrag } from '../widgets/drag';
 import { clamp } from '../widgets/numbers';
 import { wipe } from './compare';
 import { room } from './viewport';
@@ -9,11 +9,10 @@ function moveTo(share: number): void {
   wipe.value = clamp(share, 0, 1);
 }
 
-function drag({ currentTarget, pointerId, clientX }: TargetedPointerEvent<HTMLElement>): void {
-  const viewer = currentTarget.parentElement?.getBoundingClientRect();
-  if (viewer && currentTarget.hasPointerCapture(pointerId))
-    moveTo((clientX - viewer.left) / room.value.width);
-}
+const drag = onDrag(() => {
+  const start = wipe.value;
+  return (dx) => moveTo(start + dx / room.value.width);
+});
 
 /** The line between A and B. */
 export function Wipe() {
@@ -25,8 +24,7 @@ export function Wipe() {
       aria-label="Wipe"
       aria-valuenow={Math.round(100 * wipe.value)}
       style={{ left: `${100 * wipe.value}%` }}
-      onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
-      onPointerMove={drag}
+      onPointerDown={drag}
       onKeyDown={(event) => moveTo(wipe.value + (KEY_STEPS[event.key] ?? 0))}
     />
   );

@@ -2,14 +2,16 @@
 import { computed, effect, signal } from '@preact/signals';
 import { call, messageOf, on } from '../rpc/client';
 import { coalesce } from '../rpc/coalesce';
-import type { Params, Values } from '../rpc/types';
+import type { Params, Results, Values } from '../rpc/types';
 import { locked, loop, paused, source } from '../state/daemon';
 import { during } from '../state/notices';
 import { stillKnown, valuesOf } from '../state/params';
-import { decode, maxSize, overlay, target } from './stream';
+import { decode, everyPixel, overlay, picture, target } from './stream';
 import { output } from './viewport';
 
 export type Mode = 'wipe' | 'flip' | 'difference';
+
+type Pinned = Results['frame.capture'] & { bitmap: ImageBitmap; view: string };
 
 export const mode = signal<Mode>('wipe');
 /** Where the wipe is, as a share of the viewer's width. */
@@ -18,7 +20,7 @@ export const flipped = signal(false);
 export const gain = signal(4);
 
 export const pinnedLook = signal<Values | null>(null);
-export const pinnedPicture = signal<{ bitmap: ImageBitmap; frame: number; view: string } | null>(null);
+export const pinnedPicture = signal<Pinned | null>(null);
 export const pinTrouble = signal<string | null>(null);
 
 const cuts = signal(0);
@@ -33,19 +35,21 @@ effect(() => {
 
 /** All but the look that the two pictures must have in common. */
 const view = computed(() =>
-  JSON.stringify([cuts.value, restingFrame.value, output.value, target.value, overlay.value, maxSize.value]),
+  JSON.stringify([cuts.value, restingFrame.value, output.value, target.value, overlay.value]),
 );
 
-async function capture(subject: Params['frame.capture']): Promise<void> {
+/** With `revision`, a picture of any other is dropped. */
+async function capture(subject: Params['frame.capture'], revision?: number): Promise<void> {
   const asked = { look: pinnedLook.value, view: view.value };
-  const options = { target: target.value, overlay: overlay.value, max_size: maxSize.value, binary: true };
-  const { file, frame } = await call('frame.capture', { ...subject, ...options });
+  const options = { target: target.value, overlay: overlay.value, binary: true };
+  const { file, ...header } = await call('frame.capture', { ...subject, ...options });
   const bitmap = await decode(file);
-  if (pinnedLook.value !== asked.look) return bitmap.close();
-  replacePicture({ bitmap, frame, view: asked.view });
+  const wanted = pinnedLook.value === asked.look && header.revision === (revision ?? header.revision);
+  if (wanted) replacePicture({ ...header, bitmap, view: asked.view });
+  else bitmap.close();
 }
 
-function replacePicture(next: typeof pinnedPicture.value): void {
+function replacePicture(next: Pinned | null): void {
   const before = pinnedPicture.value;
   pinnedPicture.value = next;
   pinTrouble.value = null;
@@ -85,4 +89,18 @@ const renderAside = coalesce(async () => {
 
 effect(() => {
   if (view.value && stale.value) renderAside();
+});
+
+effect(() => {
+  everyPixel.value = pinnedLook.value !== null;
+});
+
+/** A that was pinned while TAA or exposure was settling is taken again, if they settle before the next change. */
+const outdone = computed(() => {
+  const [a, b] = [pinnedPicture.value, picture.value];
+  return a && b && !a.converged && b.converged && a.revision === b.revision && a.frame === b.frame;
+});
+
+outdone.subscribe((retake) => {
+  if (retake) capture({ settle: false }, pinnedPicture.value?.revision).catch(() => {});
 });

@@ -17,8 +17,12 @@ export const target = computed(() =>
   targets.value?.targets.some(({ name }) => name === chosenTarget.value) ? chosenTarget.value : 'final',
 );
 
+/** While on, zooming cannot change the picture's size, which a comparison relies on. */
+export const everyPixel = signal(false);
+
 /** No more pixels than the screen can show. */
-export const maxSize = computed(() => {
+const maxSize = computed(() => {
+  if (everyPixel.value) return undefined;
   const longEdge = ({ width, height }: { width: number; height: number }) => Math.max(width, height);
   const needed = longEdge(placement.value) * devicePixelRatio;
   return SIZES.find((size) => size >= needed && size < longEdge(output.value));

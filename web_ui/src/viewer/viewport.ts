@@ -70,6 +70,12 @@ export function zoomTo(wanted: number, anchor = middle()): void {
   });
 }
 
+/** Between the whole picture and a close look at one place. */
+export function toggleFit(anchor: Point): void {
+  if (fitted.value) zoomTo(2 ** Math.max(Math.ceil(Math.log2(2 * zoom.value)), 0), anchor);
+  else fit();
+}
+
 /** To the next power of two, at which every pixel has the same size. */
 export function zoomStep(direction: 1 | -1): void {
   const power = Math.log2(zoom.value);

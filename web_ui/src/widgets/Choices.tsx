@@ -21,26 +21,31 @@ export function Segmented<T>({ label, options, value, disabled, onChange }: Prop
   );
 }
 
-export function Select<T extends string | number>({ label, options, value, disabled, onChange }: Props<T>) {
+/** `captioned` shows the label too, for options that do not say what they are. */
+export function Select<T extends string | number>(props: Props<T> & { captioned?: boolean }) {
+  const { label, options, value, disabled, captioned, onChange } = props;
   return (
-    <select
-      class="select"
-      aria-label={label}
-      title={label}
-      value={value}
-      disabled={disabled}
-      onChange={({ currentTarget }) => {
-        const chosen = options[currentTarget.selectedIndex];
-        // It shows what is in effect, so a choice that is refused must not stick.
-        currentTarget.value = String(value);
-        if (chosen) onChange(chosen[0]);
-      }}
-    >
-      {options.map(([option, text]) => (
-        <option key={option} value={option}>
-          {text}
-        </option>
-      ))}
-    </select>
+    <>
+      {captioned && <span class="hint caption wide-only">{label}</span>}
+      <select
+        class="select"
+        aria-label={label}
+        title={label}
+        value={value}
+        disabled={disabled}
+        onChange={({ currentTarget }) => {
+          const chosen = options[currentTarget.selectedIndex];
+          // It shows what is in effect, so a choice that is refused must not stick.
+          currentTarget.value = String(value);
+          if (chosen) onChange(chosen[0]);
+        }}
+      >
+        {options.map(([option, text]) => (
+          <option key={option} value={option}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </>
   );
 }

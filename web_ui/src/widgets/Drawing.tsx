@@ -2,6 +2,8 @@ import { effect } from '@preact/signals';
 import { useEffect, useRef } from 'preact/hooks';
 import { type Size, useSize } from './useSize';
 
+export const CANVAS_FONT = '10px Inter, system-ui, sans-serif';
+
 /** Paints in CSS pixels, on a cleared canvas. */
 export type Painter = (context: CanvasRenderingContext2D, size: Size) => void;
 
@@ -16,7 +18,7 @@ export function Drawing({ label, paint }: { label: string; paint: Painter }) {
       context.canvas.width = Math.round(size.width * devicePixelRatio);
       context.canvas.height = Math.round(size.height * devicePixelRatio);
       context.scale(devicePixelRatio, devicePixelRatio);
-      context.font = '10px system-ui, sans-serif';
+      context.font = CANVAS_FONT;
       paint(context, size);
     });
   }, [size, paint]);
