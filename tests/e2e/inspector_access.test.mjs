@@ -1,7 +1,9 @@
-// The inspector without a token, offline, read-only, in a frame, and on a phone.
+// The inspector without a token, offline, read-only, after a crash, in a frame, and on a phone.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import fs from 'node:fs';
 import http from 'node:http';
+import path from 'node:path';
 import { test } from 'node:test';
 import { launchBrowser, openPage } from './support/browser.mjs';
 import { chart, startDaemon, until } from './support/daemon.mjs';
@@ -100,6 +102,38 @@ test('access', async (t) => {
       await eventually(async () => Math.round((await width()) / before), 3);
       await page.touchscreen.tap(x, y);
       await ui.label('Pixel').waitFor();
+
+      await page.setViewportSize({ width: 740, height: 360 });
+      const [picture, controls] = [ui.label('Viewer'), ui.label('Controls')];
+      await until(async () => (await picture.boundingBox()).height > 200, 'room for the picture');
+      assert.ok((await controls.boundingBox()).x >= (await picture.boundingBox()).width);
+    }),
+  );
+
+  await t.test('it notices a daemon that falls silent, and offers unsaved tuning after a crash', () =>
+    withInspector(browser, daemon, {}, async (ui) => {
+      const { sandbox, port } = daemon;
+      const banner = ui.page.locator('.banner');
+      const field = ui.row('exposure.ev').getByRole('spinbutton');
+      const folder = path.join(daemon.env.XDG_DATA_HOME, 'tonewire/presets');
+      const kept = () => fs.readFileSync(path.join(folder, `.unsaved-${daemon.pid}`), 'utf8');
+      await ui.type(field, '1.625');
+      await until(
+        async () => (await Promise.resolve().then(kept).catch(String)).includes('1.625'),
+        'the backup',
+      );
+
+      daemon.child.kill('SIGSTOP');
+      await ui.type(field, '2');
+      await banner.getByText('Offline').waitFor();
+      await daemon.stop('SIGKILL');
+      daemon = ui.daemon = await startDaemon([chart, '--paused', '--port', String(port)], { sandbox, env });
+      await eventually(() => field.inputValue(), '0');
+      await ui.label('Activity').getByText('unsaved tuning').waitFor();
+      await ui.button('Restore it').click();
+      await ui.holds('exposure.ev', 1.625);
+      await banner.waitFor({ state: 'detached' });
+      expectFailedConnections(ui);
     }),
   );
 

@@ -76,10 +76,34 @@ test('the controls', async (t) => {
     await ui.holds('exposure.ev', 0.11);
   });
 
+  await t.test('a name is a fine handle, and a double click on it resets', async () => {
+    const name = await middleOf(ev.locator('.name'));
+    await ui.drag(name, 25, 0);
+    await ui.holds('exposure.ev', 0.36);
+    await page.mouse.dblclick(name.x, name.y);
+    await ui.holds('exposure.ev', 0);
+    await page.keyboard.press('Control+z');
+    await page.keyboard.press('Control+z');
+    await ui.holds('exposure.ev', 0.11);
+  });
+
+  await t.test('a wheel tints and keeps the level, and the master keeps the tint', async () => {
+    const gain = async () => (await daemon.call('params.get')).values['grade.gain'];
+    await ui.unfold('grade');
+    await ui.drag(await middleOf(ui.row('grade.gain').locator('.wheel')), 0, -40);
+    await ui.holds('grade.gain', [1.079, 0.977, 1]); // Cr = 0.05
+    await ui.type(page.getByRole('spinbutton', { name: 'grade.gain master' }), '0.5');
+    await eventually(gain, [0.579, 0.477, 0.5]);
+    await ui.button('Reset all of grade').click();
+    await ui.holds('grade.gain', [1, 1, 1]);
+  });
+
   await t.test('switches, choices and colours', async () => {
     await ui.label('exposure.auto').click();
     await ui.holds('exposure.auto', true);
+    assert.deepEqual(await names('[data-group=exposure] [data-idle]'), []);
     await ui.label('exposure.auto').click();
+    await page.locator('[data-param="exposure.key"][data-idle]').waitFor();
     await ui.unfold('tonemap');
     await ui.button('AgX').click();
     await ui.holds('tonemap.operator', 'agx');
@@ -101,6 +125,14 @@ test('the controls', async (t) => {
       await ui.label(`Apply ${group}`).click();
       await ui.holds(name, on);
     }
+  });
+
+  await t.test('a bypass keeps its values through a reload', async () => {
+    await ui.label('Apply grade').click();
+    await ui.holds('grade.gain', [1, 1, 1]);
+    await page.reload();
+    await ui.label('Apply grade').click();
+    await ui.holds('grade.gain', [1, 0.8, 1]);
   });
 
   await t.test('search finds rows in folded groups', async () => {
@@ -153,7 +185,7 @@ test('the controls', async (t) => {
   });
 
   await t.test('a parameter that a pass gains appears by itself', async () => {
-    const declaration = passText.match(/^.*\bparam\b.*\baspect\b.*$/m)[0];
+    const declaration = passText.match(/^#pragma .* aspect .*$/m)[0];
     fs.writeFileSync(passFile, `${declaration.replace('aspect', 'novelty')}\n${passText}`);
     await ui.row('letterbox.novelty').waitFor({ state: 'attached' });
     assert.deepEqual(await names('[data-param]'), await listed());

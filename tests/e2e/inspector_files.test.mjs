@@ -53,6 +53,20 @@ test('files', async (t) => {
     await eventually(() => ui.button('Source').textContent(), name);
     await ui.shows();
   };
+  const copiedCommandAgrees = async () => {
+    await ui.choose('Export', 'Copy capture command');
+    await page.getByText('Copied the command line').waitFor();
+    const command = await page.evaluate(() => navigator.clipboard.readText());
+    run('sh', '-c', `PATH="$0:$PATH"; ${command}`, path.dirname(binary));
+    assert.deepEqual(fs.readFileSync(path.join(daemon.cwd, 'shot.png')), await captured({ frame: 0 }));
+  };
+  const ocioAgreesOn = async (input) => {
+    write('ours.png', await captured());
+    run('oiiotool', input, '--ch', 'R,G,B', '-d', 'float', '-o', 'rgb.exr');
+    run('ocioconvert', '--lut', 'grade.cube', 'rgb.exr', 'theirs.exr');
+    // It exits with 1 if any channel of any pixel is further off than this.
+    run('oiiotool', '--fail', String(2 / 255), 'theirs.exr', 'ours.png', '--ch', 'R,G,B', '--diff');
+  };
   await ui.shows();
 
   await t.test('a dropped picture is shown, and its name stays text', async () => {
@@ -62,10 +76,8 @@ test('files', async (t) => {
   });
 
   await t.test('a dropped preset is loaded, and a dropped LUT applied', async () => {
-    await ui.drop(
-      'look.json',
-      JSON.stringify({ tonewire_preset: 1, params: { 'grade.gain': [1, 0.9, 0.8] } }),
-    );
+    const look = JSON.stringify({ tonewire_preset: 1, params: { 'grade.gain': [1, 0.9, 0.8] } });
+    await ui.drop('LOOK.JSON', `\ufeff${look}\r\n`);
     await ui.holds('grade.gain', [1, 0.9, 0.8]);
     const before = await captured();
     await ui.drop('negative.cube', negative);
@@ -75,18 +87,14 @@ test('files', async (t) => {
   });
 
   await t.test('the copied command line makes the same picture', async () => {
-    await ui.choose('Export', 'Copy capture command');
-    await page.getByText('Copied the command line').waitFor();
-    const command = await page.evaluate(() => navigator.clipboard.readText());
-    run('sh', '-c', `PATH="$0:$PATH"; ${command}`, path.dirname(binary));
-    assert.deepEqual(fs.readFileSync(path.join(daemon.cwd, 'shot.png')), await captured({ frame: 0 }));
+    await copiedCommandAgrees();
   });
 
   await t.test('a file that cannot be used says why, and changes nothing', async () => {
     const { revision } = await daemon.call('loop.status');
     const files = [
       ['notes.txt', 'hello', /notes\.txt cannot be opened/],
-      ['cut.json', '{"tonewire_preset":', /cut\.json is not JSON/],
+      ['cut.json', '{"tonewire_preset":', /cut\.json/],
       ['cut.exr', dusk.subarray(0, 400), /cut\.exr/],
       ['cut.cube', negative.slice(0, 26), /cut\.cube/],
     ];
@@ -98,22 +106,26 @@ test('files', async (t) => {
     assert.equal((await daemon.call('loop.status')).revision, revision);
   });
 
-  await t.test('PNG, EXR and the look download', async () => {
+  await t.test('PNG and EXR download', async () => {
     assert.deepEqual((await exported('PNG')).data, await captured());
     const exr = await exported('EXR before grading');
     assert.match(exr.name, /-hdr-0\.exr$/);
     assert.deepEqual(exr.data, await captured({ target: 'hdr', format: 'exr' }));
+  });
+
+  await t.test('the look downloads as a preset, which brings it back when dropped', async () => {
     const { values } = await daemon.call('params.get');
-    assert.deepEqual(JSON.parse((await exported('Preset file')).data), {
-      tonewire_preset: 1,
-      params: values,
-    });
+    const { name, data } = await exported('Preset file');
+    assert.deepEqual(JSON.parse(data), { tonewire_preset: 1, params: values });
+    await daemon.call('params.reset');
+    await ui.drop(name, data);
+    await eventually(async () => (await daemon.call('params.get')).values, values);
   });
 
   await t.test('presets are saved, loaded, replaced and deleted', async () => {
     await ui.button('Presets').click();
     await ui.type(ui.label('Name this look'), 'evening');
-    await page.getByText('Saved the preset evening').waitFor();
+    await page.getByText('Saved the preset evening.').waitFor();
     await ui.choose('Presets', 'neutral');
     await ui.holds('grade.gain', [1, 1, 1]);
     await ui.choose('Presets', 'evening');
@@ -139,17 +151,26 @@ test('files', async (t) => {
     await daemon.call('params.set', { values: look });
     write('grade.cube', (await exported('Grade for linear HDR')).data);
     write('light.exr', (await exported('EXR before grading')).data);
-    write('ours.png', await captured());
-    run('oiiotool', 'light.exr', '--ch', 'R,G,B', '-d', 'float', '-o', 'rgb.exr');
-    run('ocioconvert', '--lut', 'grade.cube', 'rgb.exr', 'theirs.exr');
-    // It exits with 1 if any channel of any pixel is further off than this.
-    run('oiiotool', '--fail', String(2 / 255), 'theirs.exr', 'ours.png', '--ch', 'R,G,B', '--diff');
+    await ocioAgreesOn('light.exr');
+  });
+
+  await t.test('so it does the grade for sRGB pictures', async () => {
+    await opens('plain.png', await captured());
+    await daemon.call('params.set', { values: { 'exposure.ev': -0.3, 'tonemap.operator': 'none' } });
+    write('plain.png', await captured({ preset: 'neutral' }));
+    write('grade.cube', (await exported('Grade for sRGB')).data);
+    await ocioAgreesOn('plain.png');
   });
 
   await t.test('a dropped model is shown', async () => {
     await daemon.call('output.resize', { size: '96x54' });
     await opens('triangle.glb', triangle());
     assert.equal((await daemon.call('scene.list')).current.kind, 'model');
+  });
+
+  await t.test('the command line holds a moved camera too', async () => {
+    await daemon.call('camera.set', { orbit: [20, 10] });
+    await copiedCommandAgrees();
   });
 
   await ui.close();

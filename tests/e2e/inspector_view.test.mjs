@@ -49,20 +49,23 @@ test('the view', async (t) => {
     },
   );
 
-  await t.test('a hidden tab gets no pictures, and the newest when it is back', async () => {
+  await t.test('a hidden tab gets no pictures or timings, and the newest when it is back', async () => {
     const setHidden = (value) =>
       page.evaluate((value) => {
         Object.defineProperty(document, 'hidden', { value, configurable: true });
         document.dispatchEvent(new Event('visibilitychange'));
       }, value);
+    await ui.button('Timing').click();
     await setHidden(true);
     await silence();
-    const before = ui.frames.length;
+    const streamed = () => ui.received.filter(({ method }) => /^(stream.frame|event.timing)$/.test(method));
+    const before = streamed().length;
     await set({ 'exposure.ev': 0 });
     await daemon.call('frame.capture');
     await silence();
-    assert.equal(ui.frames.length, before);
+    assert.equal(streamed().length, before);
     await setHidden(false);
+    await ui.button('Scopes').click();
     await ui.shows();
   });
 
@@ -78,6 +81,7 @@ test('the view', async (t) => {
     for (const overlay of ['exposure', 'clipping', 'non_finite', 'none']) {
       await ui.label('Overlay').selectOption(overlay);
       await ui.shows({ overlay });
+      assert.equal(await page.locator('.legend').count(), Number(overlay !== 'none'));
     }
   });
 
@@ -107,6 +111,10 @@ test('the view', async (t) => {
     await page.keyboard.press('1');
     assert.equal((await page.locator('.live canvas').boundingBox()).width, await status('width'));
     await page.keyboard.press('f');
+    await viewer.dblclick();
+    await until(async () => (await ui.label('Zoom').inputValue()) !== '0', 'a double click to zoom');
+    await viewer.dblclick();
+    await eventually(() => ui.label('Zoom').inputValue(), '0');
   });
 
   await t.test('the keyboard holds a pixel and moves it', async () => {
@@ -200,8 +208,19 @@ test('the view', async (t) => {
       passes.map(({ name }) => name),
     );
     await until(async () => (await page.locator('.timing canvas').evaluate(centreOfInk)).y > 0, 'the chart');
+    const drawn = () => page.locator('.timing canvas').evaluate((canvas) => canvas.toDataURL());
+    const before = await drawn();
+    await set({ 'exposure.ev': 0.5 });
+    await until(async () => (await drawn()) !== before, 'the chart to follow');
     const { data } = await ui.download(() => ui.button('Trace').click());
     assert.ok(JSON.parse(data).traceEvents.some(({ name }) => name === passes.at(-1).name));
+  });
+
+  await t.test('the panels are resized by their top edge', async () => {
+    const height = async () => Math.round((await ui.label('Measurements').boundingBox()).height);
+    const before = await height();
+    await ui.drag(await middleOf(page.locator('.splitter')), 0, -50);
+    await eventually(height, before + 50);
   });
 
   await t.test('size and scene', async () => {
@@ -226,6 +245,17 @@ test('the view', async (t) => {
     await until(async () => Number(await ui.label('Frame').inputValue()) > 301, 'the clock to run');
     await viewer.press('Space');
     await eventually(() => status('paused'), true);
+  });
+
+  await t.test('A that is pinned while TAA settles ends as the settled picture', async () => {
+    await set({ 'taa.mode': 'variance' });
+    await ui.button('Play').click();
+    await ui.button('Pause').waitFor();
+    await ui.button('Pin A').click();
+    await eventually(() => status('paused'), true);
+    await ui.shows({}, 'pinned');
+    await ui.button('Unpin A').click();
+    await set({ 'taa.mode': 'off' });
   });
 
   await t.test('a drag orbits the camera, and its own cameras can be chosen again', async () => {
