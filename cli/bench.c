@@ -1,7 +1,6 @@
 /* tonewire bench: runs the parts of cli/bench.h and prints their figures. */
 #include "cli/bench.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,15 +16,6 @@ static const struct part {
     {"requests", tw_bench_requests},
     {"models", tw_bench_models},
 };
-
-/* Digits past the fourth are noise. */
-static void round_figures(cJSON *json) {
-    for (cJSON *item = json->child; item; item = item->next)
-        round_figures(item);
-    if (!cJSON_IsNumber(json) || !isnormal(json->valuedouble)) return;
-    double scale = pow(10, fmax(3 - floor(log10(fabs(json->valuedouble))), 0));
-    cJSON_SetNumberValue(json, round(json->valuedouble * scale) / scale);
-}
 
 static void print_figures(const cJSON *json, int indent) {
     for (const cJSON *item = json->child; item; item = item->next) {
@@ -71,7 +61,7 @@ static bool run_parts(const tw_bench *bench, const char *const *chosen, cJSON *r
         if (!figures) return false;
         cJSON_AddItemToObject(report, parts[i].name, figures);
     }
-    round_figures(report);
+    tw_json_round(report);
     return true;
 }
 

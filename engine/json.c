@@ -305,6 +305,14 @@ cJSON *tw_json_floats(const float *values, int count) {
     return array;
 }
 
+void tw_json_round(cJSON *json) {
+    for (cJSON *item = json->child; item; item = item->next)
+        tw_json_round(item);
+    if (!cJSON_IsNumber(json) || !isnormal(json->valuedouble)) return;
+    double scale = pow(10, fmax(3 - floor(log10(fabs(json->valuedouble))), 0));
+    cJSON_SetNumberValue(json, round(json->valuedouble * scale) / scale);
+}
+
 bool tw_json_numbers(const cJSON *json, double *numbers, int count) {
     if (!cJSON_IsArray(json) || cJSON_GetArraySize(json) != count) return false;
     for (const cJSON *item = json->child; item; item = item->next) {

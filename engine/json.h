@@ -31,6 +31,9 @@ char *tw_utf8_mend(char *text);
 cJSON *tw_json_float(float value);
 cJSON *tw_json_floats(const float *values, int count);
 
+/* Rounds every fraction in a tree to four digits, past which a measurement is noise. */
+void tw_json_round(cJSON *json);
+
 /* Whether `json` is an array of exactly `count` numbers; if so, they are stored. */
 bool tw_json_numbers(const cJSON *json, double *numbers, int count);
 

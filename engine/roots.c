@@ -9,6 +9,7 @@
 
 struct tw_roots {
     atomic_int references;
+    char *last_resort;
     char *folders[];
 };
 
@@ -25,6 +26,10 @@ tw_roots *tw_roots_create(const char *const *folders, size_t count, tw_error *er
     return roots;
 }
 
+void tw_roots_look_last_in(tw_roots *roots, const char *folder) {
+    roots->last_resort = strdup(folder);
+}
+
 tw_roots *tw_roots_retain(const tw_roots *roots) {
     tw_roots *shared = (tw_roots *)roots;
     if (shared) shared->references++;
@@ -35,6 +40,7 @@ void tw_roots_release(tw_roots *roots) {
     if (!roots || --roots->references) return;
     for (char **folder = roots->folders; *folder; folder++)
         free(*folder);
+    free(roots->last_resort);
     free(roots);
 }
 
@@ -80,6 +86,7 @@ bool tw_roots_resolve(const tw_roots *roots, const char *base, const char *path,
             int here = look(roots, *folder, path, real);
             if (here == 0 || !judged) failure = here;
         }
+        if (failure && roots->last_resort && !look(roots, roots->last_resort, path, real)) failure = 0;
     }
     if (!failure) return true;
     if (base && strchr(path, '\\')) { /* from a file that was written on Windows */

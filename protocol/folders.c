@@ -54,6 +54,14 @@ static bool locate(const tw_folders *folders, const char *path, char real[PATH_M
                    path, captures);
 }
 
+/* A capture can be read back under the name that it was written with. */
+static tw_roots *make_roots(const tw_folders *folders, const char *const *list, size_t count,
+                            tw_error *error) {
+    tw_roots *roots = tw_roots_create(list, count, error);
+    if (roots) tw_roots_look_last_in(roots, folders->captures);
+    return roots;
+}
+
 static bool add_root(tw_folders *folders, const char *uploads, tw_error *error) {
     const char *const *given = tw_roots_list(folders->given);
     size_t count = 0;
@@ -62,7 +70,7 @@ static bool add_root(tw_folders *folders, const char *uploads, tw_error *error) 
     const char *all[count + 1];
     memcpy(all, given, count * sizeof *all);
     all[count] = uploads;
-    tw_roots *none = NULL, *roots = tw_roots_create(all, count + 1, error);
+    tw_roots *none = NULL, *roots = make_roots(folders, all, count + 1, error);
     if (!roots) return false;
     if (!atomic_compare_exchange_strong(&folders->with_uploads, &none, roots)) tw_roots_release(roots);
     return true;
@@ -75,7 +83,7 @@ tw_folders *tw_folders_create(const tw_protocol_desc *desc, tw_error *error) {
     char here[PATH_MAX] = "/", uploads[PATH_MAX];
     bool made = (*captures == '/' || getcwd(here, sizeof here) || tw_fail_errno(error, "find", captures)) &&
                 resolve(here, captures, folders->captures, error) &&
-                (folders->given = tw_roots_create(desc->roots, desc->root_count, error));
+                (folders->given = make_roots(folders, desc->roots, desc->root_count, error));
     if (!made) return tw_folders_destroy(folders), NULL;
     /* Those of earlier runs, which saved presets may name. */
     if (locate(folders, "uploads", uploads, NULL)) add_root(folders, uploads, NULL);

@@ -148,7 +148,8 @@ static void discover(tw_call *call) {
 }
 
 static void list_tools(tw_call *call) {
-    if (tw_member(call->params, "cursor")) {
+    const char *cursor = tw_text_in(call->params, "cursor");
+    if (cursor && *cursor) {
         tw_fail(&call->error, TW_ERROR_INVALID, "unknown cursor: the list has one page");
         return;
     }
@@ -239,7 +240,7 @@ static void send_text(tw_session *session, const char *text) {
 }
 
 static void progress(tw_call *call, double done, double total, const char *doing) {
-    /* MCP wants progress to grow, even where the work starts counting again. */
+    /* MCP wants progress to grow with every notification. */
     if (!call->progress_token || done <= call->reported_done || call->task.cancelled) return;
     call->reported_done = done;
     cJSON *params = cJSON_CreateObject();

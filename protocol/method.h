@@ -18,13 +18,13 @@ typedef enum tw_lane {
 } tw_lane;
 
 enum {
-    TW_CHANGES = 1 << 0,      /* refused on a read-only server */
-    TW_NEEDS_SOCKET = 1 << 1, /* means nothing in a single POST */
-    TW_OVERTAKES = 1 << 2,    /* does not wait for earlier requests */
-    TW_WATCHED = 1 << 3,      /* others hear of it as `activity` */
-    TW_AWAITS_DEVICE =
-        1 << 4,             /* just after the start, `start` is put off until there is one; has no `work` */
-    TW_COMES_LAST = 1 << 5, /* waits until earlier requests are answered */
+    TW_CHANGES = 1 << 0,       /* refused on a read-only server */
+    TW_NEEDS_SOCKET = 1 << 1,  /* means nothing in a single POST */
+    TW_OVERTAKES = 1 << 2,     /* does not wait for earlier requests */
+    TW_WATCHED = 1 << 3,       /* others hear of it as `activity` */
+    TW_AWAITS_DEVICE = 1 << 4, /* `start` is put off until there is one; has no `work` */
+    TW_COMES_LAST = 1 << 5,    /* waits until earlier requests are answered */
+    TW_MEASURES = 1 << 6,      /* an agent gets its figures rounded */
 };
 
 typedef struct tw_call tw_call;
@@ -76,8 +76,9 @@ struct tw_call {
     cJSON *error_data;
     const cJSON *progress_token;
     double reported_at, reported_done;
-    bool stateless; /* MCP without `initialize` */
-    int status;     /* HTTP's, where it is not 200 */
+    double stage_done, stage_total, earlier_stages; /* progress, of work that starts counting again */
+    bool stateless;                                 /* MCP without `initialize` */
+    int status;                                     /* HTTP's, where it is not 200 */
     char *answer;
 };
 

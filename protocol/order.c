@@ -13,6 +13,12 @@ static const double PROGRESS_INTERVAL = 0.1, STARTING_SECONDS = 10;
 
 static void report(void *user, double done, double total, const char *doing) {
     tw_call *call = user;
+    if (done < call->stage_done) call->earlier_stages += call->stage_total;
+    call->stage_done = done;
+    call->stage_total = total;
+    done += call->earlier_stages;
+    total += call->earlier_stages;
+
     double now = tw_now();
     if (now - call->reported_at < PROGRESS_INTERVAL) return;
     call->reported_at = now;
@@ -203,10 +209,15 @@ void tw_envelope_submit(tw_envelope *envelope) {
     envelope_release(envelope);
 }
 
+/* cJSON_Compare alone takes large neighbours for equal. */
+static bool same_id(const cJSON *a, const cJSON *b) {
+    return cJSON_Compare(a, b, true) && a->valuedouble == b->valuedouble;
+}
+
 static bool cancel_in(tw_call *list, const cJSON *id) {
     bool found = false;
     for (tw_call *call = list; call; call = call->next) {
-        if (id && !cJSON_Compare(id, call->id, true)) continue;
+        if (id && !same_id(id, call->id)) continue;
         call->task.cancelled = true;
         found = true;
     }

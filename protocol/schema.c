@@ -3,8 +3,10 @@
 
 #include <assert.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "engine/json.h"
 #include "engine/names.h"
 
 const tw_schema tw_value_shapes[] = {
@@ -48,16 +50,18 @@ __attribute__((format(printf, 3, 4))) static void append(char *text, size_t size
     va_end(arguments);
 }
 
-/* cJSON prints a number with a point in any locale. */
 static void append_number(char *text, size_t size, double number) {
-    char digits[48] = "";
-    cJSON item = {.type = cJSON_Number};
-    cJSON_SetNumberHelper(&item, number);
-    if (number == floor(number) && fabs(number) < 1e18)
-        snprintf(digits, sizeof digits, "%.0f", number);
-    else
-        cJSON_PrintPreallocated(&item, digits, sizeof digits, false);
-    append(text, size, "%s", digits);
+    char *digits = tw_json_print(&(cJSON){.type = cJSON_Number, .valuedouble = number}, false);
+    append(text, size, "%s", digits ? digits : "");
+    free(digits);
+}
+
+static void append_names(char *text, size_t size, const tw_schema *fields) {
+    const tw_schema *list[TW_MAX_FIELDS];
+    int count = tw_schema_fields(fields, list);
+    for (int i = 0; i < count; i++)
+        append(text, size, "%s%s", i ? ", " : "", list[i]->name);
+    if (!count) append(text, size, "none");
 }
 
 static bool bounded(const tw_schema *schema) {
@@ -108,8 +112,20 @@ static void describe(const tw_schema *schema, char *text, size_t size) {
             describe(shape, text, size);
         }
         break;
+    case TW_TYPE_OBJECT:
+        append(text, size, "an object (");
+        append_names(text, size, schema->of);
+        append(text, size, ")");
+        break;
     default: append(text, size, "an object");
     }
+}
+
+/* A type says little about what belongs inside an array or an object, so the field's help follows. */
+static bool explain(const tw_schema *field, tw_error *error) {
+    if (error && field->help && field->type >= TW_TYPE_ARRAY && !strstr(error->message, " -- "))
+        append(error->message, sizeof error->message, " -- %s: %s", field->name, field->help);
+    return false;
 }
 
 static bool mismatch(const tw_schema *schema, const cJSON *value, const char *path, tw_error *error) {
@@ -156,18 +172,29 @@ static bool is_allowed(const tw_schema *schema, const cJSON *value) {
     return !schema->choices && within(schema, (double)strlen(value->valuestring));
 }
 
-static bool unknown_field(const tw_schema *fields, const char *name, const char *path, tw_error *error) {
+static const tw_schema *first_missing(const tw_schema *fields, const cJSON *object) {
     const tw_schema *list[TW_MAX_FIELDS];
-    const char *names[TW_MAX_FIELDS + 1] = {0};
+    for (int i = 0, count = tw_schema_fields(fields, list); i < count; i++)
+        if (tw_schema_requires(fields, list[i]) && !cJSON_GetObjectItemCaseSensitive(object, list[i]->name))
+            return list[i];
+    return NULL;
+}
+
+static bool unknown_field(const tw_schema *fields, const cJSON *object, const char *name, const char *path,
+                          tw_error *error) {
+    const tw_schema *list[TW_MAX_FIELDS], *missing = first_missing(fields, object);
     tw_nearest nearest = {.typed = name};
-    for (int i = 0, count = tw_schema_fields(fields, list); i < count; i++) {
-        names[i] = list[i]->name;
-        tw_nearest_offer(&nearest, names[i]);
-    }
-    char joined[300];
-    return tw_fail(error, TW_ERROR_INVALID, "unknown field \"%s\" (allowed: %s)%s", path,
-                   names[0] ? tw_names_join(names, joined, sizeof joined) : "none",
-                   tw_nearest_hint(&nearest));
+    for (int i = 0, count = tw_schema_fields(fields, list); i < count; i++)
+        tw_nearest_offer(&nearest, list[i]->name);
+    char allowed[300] = "";
+    append_names(allowed, sizeof allowed, fields);
+    /* Unless it is a plain typo, it was more likely meant for the field that is missing. */
+    if (!missing || (nearest.best && nearest.distance <= 2))
+        return tw_fail(error, TW_ERROR_INVALID, "unknown field \"%s\" (allowed: %s)%s", path, allowed,
+                       tw_nearest_hint(&nearest));
+    tw_fail(error, TW_ERROR_INVALID, "unknown field \"%s\" (allowed: %s); \"%s\" is missing", path, allowed,
+            missing->name);
+    return explain(missing, error);
 }
 
 static void enter(char *path, const char *name) {
@@ -187,24 +214,21 @@ static bool check_members(const tw_schema *schema, const cJSON *parent, char *pa
             append(path, TW_FIELD_PATH, "[%d]", index);
         else
             enter(path, member->string);
-        if (!shape) return unknown_field(schema->of, member->string, path, error);
-        if (!check(shape, member, path, error)) return false;
+        if (!shape) return unknown_field(schema->of, parent, member->string, path, error);
+        if (!check(shape, member, path, error)) return explain(shape, error);
         path[length] = '\0';
     }
     return true;
 }
 
 static bool check_required(const tw_schema *fields, const cJSON *object, char *path, tw_error *error) {
-    const tw_schema *list[TW_MAX_FIELDS];
-    for (int i = 0, count = tw_schema_fields(fields, list); i < count; i++) {
-        if (!tw_schema_requires(fields, list[i]) || cJSON_GetObjectItemCaseSensitive(object, list[i]->name))
-            continue;
-        char allowed[300] = "";
-        describe(list[i], allowed, sizeof allowed);
-        enter(path, list[i]->name);
-        return tw_fail(error, TW_ERROR_INVALID, "%s is missing; it must be %s", path, allowed);
-    }
-    return true;
+    const tw_schema *missing = first_missing(fields, object);
+    if (!missing) return true;
+    char allowed[300] = "";
+    describe(missing, allowed, sizeof allowed);
+    enter(path, missing->name);
+    tw_fail(error, TW_ERROR_INVALID, "%s is missing; it must be %s", path, allowed);
+    return explain(missing, error);
 }
 
 static bool check(const tw_schema *schema, const cJSON *value, char *path, tw_error *error) {

@@ -15,7 +15,7 @@ typedef enum tw_type {
     TW_TYPE_NUMBER,
     TW_TYPE_STRING,
     TW_TYPE_NULL,
-    TW_TYPE_ARRAY,   /* `of` is an item */
+    TW_TYPE_ARRAY,   /* `of` is an item; this and all below may hold other values */
     TW_TYPE_OBJECT,  /* `of` lists the fields */
     TW_TYPE_MAP,     /* an object with any keys; `of` is a value, or NULL for anything */
     TW_TYPE_VALUES,  /* parameter names and values, which the engine checks */
@@ -27,6 +27,7 @@ typedef struct tw_schema {
     const char *name, *help; /* of a field */
     bool required;
     bool plumbing; /* of no use to an agent, so MCP leaves it out */
+    bool cryptic;  /* its name says too little, so MCP repeats its help in every tool */
 
     tw_type type;
     double min, max; /* a number's range, a string's bytes or an array's items; unbounded while equal to 0 */
@@ -81,12 +82,15 @@ typedef struct tw_schema_writer {
     tw_engine *engine;
     cJSON *components; /* OpenRPC: named types are put here, and referred to */
     bool brief;        /* MCP: without plumbing, and each field is spelled out only where it first appears */
+    size_t param_room; /* MCP: bytes for listing parameters; those past it are left to `params.list` */
     int seen_count;
     const tw_schema *seen[256];
 } tw_schema_writer;
 
 cJSON *tw_schema_json(tw_schema_writer *writer, const tw_schema *schema);
 cJSON *tw_schema_object_json(tw_schema_writer *writer, const tw_schema *fields);
+
+size_t tw_member_size(const char *name, const cJSON *value); /* as printed in an object */
 
 /* A parameter's choices as an array of strings, or of numbers for an integer. NULL if it has none. */
 cJSON *tw_param_choices_json(const tw_param *param);

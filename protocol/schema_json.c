@@ -1,12 +1,13 @@
 /* Writes schemas, and the engine's parameter table, as JSON Schema. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "engine/json.h"
 #include "engine/settings.h"
 #include "protocol/schema.h"
 
-/* MCP's tool list has a budget, so past this many parameters the rest are left to `params.list`. */
-enum { BRIEF_PARAMS = 72 };
+/* MCP's tool list has a budget, so bounds that no agent would meet are left to the error. */
+enum { BRIEF_BOUND = 4096 };
 
 static cJSON *typed(const char *type) {
     cJSON *json = cJSON_CreateObject();
@@ -52,13 +53,24 @@ static cJSON *param_json(const tw_param *param, bool brief) {
     return json;
 }
 
+size_t tw_member_size(const char *name, const cJSON *value) {
+    char *text = tw_json_print(value, false);
+    size_t size = strlen(name) + strlen("\"\":,") + (text ? strlen(text) : 0);
+    free(text);
+    return size;
+}
+
 static cJSON *values_json(tw_schema_writer *writer) {
     cJSON *json = typed("object"), *properties = cJSON_AddObjectToObject(json, "properties");
-    int count = tw_param_count(writer->engine);
-    if (writer->brief && count > BRIEF_PARAMS) count = BRIEF_PARAMS;
-    for (int i = 0; i < count; i++) {
+    size_t bytes = 0;
+    for (int i = 0, count = tw_param_count(writer->engine); i < count; i++) {
         const tw_param *param = tw_param_at(writer->engine, i);
-        if (param) cJSON_AddItemToObject(properties, param->name, param_json(param, writer->brief));
+        if (!param) continue;
+        cJSON *property = param_json(param, writer->brief);
+        if (writer->brief && (bytes += tw_member_size(param->name, property)) > writer->param_room)
+            cJSON_Delete(property);
+        else
+            cJSON_AddItemToObject(properties, param->name, property);
     }
     /* Hosts and passes add parameters of their own. */
     if (!writer->brief)
@@ -66,12 +78,17 @@ static cJSON *values_json(tw_schema_writer *writer) {
     return json;
 }
 
+static bool was_seen(const tw_schema_writer *writer, const tw_schema *schema) {
+    for (int i = 0; i < writer->seen_count; i++)
+        if (writer->seen[i] == schema) return true;
+    return false;
+}
+
 /* Whether this was written before; all TW_VALUES count as one. */
 static bool repeats(tw_schema_writer *writer, const tw_schema *schema) {
     static const tw_schema values = {TW_VALUES};
     if (schema->type == TW_TYPE_VALUES) schema = &values;
-    for (int i = 0; i < writer->seen_count; i++)
-        if (writer->seen[i] == schema) return true;
+    if (was_seen(writer, schema)) return true;
     if (writer->seen_count < (int)(sizeof writer->seen / sizeof *writer->seen))
         writer->seen[writer->seen_count++] = schema;
     return false;
@@ -85,9 +102,12 @@ cJSON *tw_schema_object_json(tw_schema_writer *writer, const tw_schema *fields) 
         const tw_schema *field = list[i];
         if (writer->brief && field->plumbing) continue;
         bool again = writer->brief && repeats(writer, field);
-        bool nested = field->type == TW_TYPE_OBJECT || field->type == TW_TYPE_VALUES;
-        cJSON *property = again && nested ? typed("object") : tw_schema_json(writer, field);
-        if (field->help && !again) cJSON_AddStringToObject(property, "description", field->help);
+        bool known = field->type == TW_TYPE_VALUES
+                         ? again
+                         : field->type == TW_TYPE_OBJECT && was_seen(writer, field->of);
+        cJSON *property = known ? typed("object") : tw_schema_json(writer, field);
+        if (field->help && (!again || field->cryptic))
+            cJSON_AddStringToObject(property, "description", field->help);
         cJSON_AddItemToObject(properties, field->name, property);
         if (!tw_schema_requires(fields, field)) continue;
         if (!required) required = cJSON_AddArrayToObject(json, "required");
@@ -117,7 +137,8 @@ static cJSON *shape_json(tw_schema_writer *writer, const tw_schema *schema) {
     case TW_TYPE_INTEGER:
     case TW_TYPE_NUMBER:
         json = typed(schema->type == TW_TYPE_INTEGER ? "integer" : "number");
-        add_bounds(json, "minimum", "maximum", schema->min, schema->max);
+        if (!writer->brief || schema->max < BRIEF_BOUND)
+            add_bounds(json, "minimum", "maximum", schema->min, schema->max);
         return json;
     case TW_TYPE_STRING:
         json = typed("string");
@@ -130,8 +151,10 @@ static cJSON *shape_json(tw_schema_writer *writer, const tw_schema *schema) {
         if (!writer->brief) add_bounds(json, "minItems", "maxItems", schema->min, schema->max);
         return json;
     case TW_TYPE_OBJECT:
+        /* A model takes listed properties for the only ones. */
+        if (schema->with_values && writer->brief) return typed("object");
         json = tw_schema_object_json(writer, schema->of);
-        if (schema->with_values && !writer->brief)
+        if (schema->with_values)
             cJSON_ReplaceItemInObjectCaseSensitive(json, "additionalProperties", cJSON_CreateTrue());
         return json;
     default:

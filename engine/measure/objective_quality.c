@@ -14,7 +14,7 @@ typedef struct weighing {
 } weighing;
 
 static bool read_count(const cJSON *json, const char *key, int *count, tw_error *error) {
-    double number = 0;
+    double number = *count;
     if (!tw_objective_number(json, key, 1, &number, error)) return false;
     *count = (int)fmin(number, INT_MAX);
     return number == floor(number) || tw_fail(error, TW_ERROR_INVALID, "%s must be a whole number", key);
@@ -38,7 +38,9 @@ static bool parse(tw_objective *objective, tw_error *error) {
                     .ghosting = 0.1,
                     .sharpness = 1,
                     .max_ms = INFINITY,
-                    .run = {.shot = objective->desc->shot, .region = objective->desc->region}};
+                    .run = {.shot = objective->desc->shot,
+                            .samples = objective->desc->shot->samples,
+                            .region = objective->desc->region}};
     return (!weights || read_weights(weights, w, error)) &&
            tw_objective_number(json, "max_ms", 0.001, &w->max_ms, error) &&
            read_count(json, "frames", &w->run.frames, error) &&

@@ -123,14 +123,18 @@ const tw_method tw_compare_methods[] = {
      "A side is a file's path, or an object of parameter values and options, which is rendered exactly on "
      "top "
      "of the live look and the request's own options. Beside a file, a render takes that file's size.",
-     .tool = "compare", .advice = "Use it to judge a change or a match; a mean under 0.01 is hard to see.",
-     .params = TW_FIELDS(
-         TW_NEED("a", "The reference: a file's path, or values such as {\"exposure.ev\": 1}.", SIDE),
-         TW_MAY("b", "The same; default the live look.", SIDE), TW_INCLUDE(tw_area_fields),
-         TW_MAY("pixels_per_degree", "Of the viewer's sight; default 67.", TW_NUMBER_IN(1, 500),
-                .plumbing = true),
-         TW_MAY("map", "Whether to give the error map; default true.", TW_BOOLEAN),
-         TW_INCLUDE(tw_output_fields), TW_INCLUDE(tw_shot_fields)),
+     .tool = "compare",
+     .advice = "Use it to judge a change or a match; a mean under 0.01 is hard to see. In the map, black is "
+               "equal and brighter is worse.",
+     .params = TW_FIELDS(TW_NEED("a",
+                                 "The reference: a file's path, or values and options such as "
+                                 "{\"exposure.ev\": 1} or {\"samples\": 64}.",
+                                 SIDE),
+                         TW_MAY("b", "The same; default the live look.", SIDE), TW_INCLUDE(tw_area_fields),
+                         TW_MAY("pixels_per_degree", "Of the viewer's sight; default 67.",
+                                TW_NUMBER_IN(1, 500), .plumbing = true),
+                         TW_MAY("map", "Whether to give the error map; default true.", TW_BOOLEAN),
+                         TW_INCLUDE(tw_output_fields), TW_INCLUDE(tw_shot_fields)),
      .result = TW_FIELDS(
          TW_NEED("flip_mean", "0 for equal pictures, up to 1.", TW_NUMBER),
          TW_NEED("flip_max", NULL, TW_NUMBER),
@@ -140,5 +144,6 @@ const tw_method tw_compare_methods[] = {
          TW_NEED("worst", "The patch that differs most.",
                  TW_OBJECT(TW_NEED("region", NULL, TW_REGION), TW_NEED("flip_mean", NULL, TW_NUMBER))),
          TW_INCLUDE_MAYBE(tw_stamp_fields), TW_INCLUDE_MAYBE(tw_picture_fields)),
-     .flags = TW_WATCHED, .lane = TW_LANE_ASIDE, .start = tw_call_start_picture, .work = compare},
+     .flags = TW_WATCHED | TW_MEASURES, .lane = TW_LANE_ASIDE, .start = tw_call_start_picture,
+     .work = compare},
     {0}};

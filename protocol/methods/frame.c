@@ -85,10 +85,16 @@ static bool capture(tw_call *call, tw_error *error) {
     bool measured = tw_flag_in(call->params, "stats", call->for_agent);
     tw_capture taken = {0};
     tw_query stats = {0};
-    if (!tw_capture_take(call->engine, &call->subject, &options, &taken, measured ? &stats : NULL,
-                         &call->task, error))
+    tw_shot shown;
+    tw_subject subject = call->subject;
+    subject.shown = &shown;
+    if (!tw_capture_take(call->engine, &subject, &options, &taken, measured ? &stats : NULL, &call->task,
+                         error))
         return false;
     tw_add_stamp(call->result, &taken.stamp);
+    cJSON_AddNumberToObject(call->result, "source_width", shown.width);
+    cJSON_AddNumberToObject(call->result, "source_height", shown.height);
+    tw_shot_free(&shown);
     bool done = tw_call_output(call, &taken, error);
     if (measured) tw_add_summary(cJSON_AddObjectToObject(call->result, "stats"), stats.stats);
     tw_query_free(&stats);
@@ -184,31 +190,36 @@ const tw_method tw_frame_methods[] = {
     {"frame.capture", "A picture of the live loop, or an exact one made aside.",
      "Any of `frame`, `set`, `preset`, `source`, `size`, `camera`, `warmup` and `samples` makes it exact.",
      .tool = "capture",
-     .advice =
-         "Use it to see the result, with key statistics: 1024 px by default, so give `region` for detail. "
-         "With frame, set, preset, size, camera or samples it is made aside, the same every time, and "
-         "nothing live changes; other tools take these too.",
-     .params = TW_FIELDS(
-         TW_INCLUDE(tw_area_fields), TW_INCLUDE(tw_output_fields),
-         TW_MAY("overlay", "Marks to draw over it.", TW_CHOICE(tw_overlay_names), .title = "Overlay"),
-         TW_MAY("stats", "Also measure the same pixels.", TW_BOOLEAN, .plumbing = true),
-         TW_INCLUDE(tw_subject_fields)),
-     .result = TW_FIELDS(TW_INCLUDE(tw_stamp_fields), TW_INCLUDE(tw_picture_fields),
-                         TW_MAY("stats", NULL, TW_NAMED("Summary", tw_summary_fields))),
-     .flags = TW_WATCHED, .start = tw_call_start_picture, .work = capture},
+     .advice = "Use it to see the result, with key statistics. It is shrunk to 1024 px: for detail, give "
+               "`region` within source_width x source_height. With frame, set, preset, size, camera or "
+               "samples it is made aside, the same every time.",
+     .params = TW_FIELDS(TW_INCLUDE(tw_area_fields), TW_INCLUDE(tw_output_fields),
+                         TW_MAY("overlay",
+                                "exposure: green is middle grey, pink to white over, teal to purple under. "
+                                "clipping: red is blown, blue is crushed.",
+                                TW_CHOICE(tw_overlay_names), .title = "Overlay"),
+                         TW_MAY("stats", "Also measure the same pixels.", TW_BOOLEAN, .plumbing = true),
+                         TW_INCLUDE(tw_subject_fields)),
+     .result = TW_FIELDS(
+         TW_INCLUDE(tw_stamp_fields),
+         TW_NEED("source_width", "Of the whole output, before `region` and `max_size`.", TW_INTEGER),
+         TW_NEED("source_height", NULL, TW_INTEGER), TW_INCLUDE(tw_picture_fields),
+         TW_MAY("stats", NULL, TW_NAMED("Summary", tw_summary_fields))),
+     .flags = TW_WATCHED | TW_MEASURES, .start = tw_call_start_picture, .work = capture},
     {"frame.probe", "Every target's value at one pixel.", .tool = "probe",
      .advice = "Use it to find the stage where a pixel goes wrong.",
-     .params = TW_FIELDS(TW_NEED("x", "In the output's pixels, from the left.", PIXEL),
-                         TW_NEED("y", "From the top.", PIXEL),
-                         TW_MAY("target", "Only this one.", TW_STRING_UP_TO(TW_NAME_SIZE - 1)),
-                         TW_INCLUDE(tw_subject_fields)),
+     .params = TW_FIELDS(
+         TW_NEED("x", "In the output's pixels, from the left.", PIXEL), TW_NEED("y", "From the top.", PIXEL),
+         TW_MAY("target", "Only this one.", TW_STRING_UP_TO(TW_NAME_SIZE - 1), .plumbing = true),
+         TW_INCLUDE(tw_subject_fields)),
      .result = TW_FIELDS(TW_INCLUDE(tw_stamp_fields), TW_NEED("x", NULL, TW_INTEGER),
                          TW_NEED("y", NULL, TW_INTEGER),
                          TW_NEED("values", "Each target's channels; null where one is not finite.",
                                  TW_MAP(TW_ARRAY(TW_NUMBER_OR_NULL)))),
      .start = tw_call_take_subject, .work = probe},
     {"frame.stats", "Brightness, clipping and a histogram of a target or a region of it.", .tool = "stats",
-     .advice = "Use it to steer exposure: it is exact, and cheaper than a picture.",
+     .advice = "Use it to steer exposure: it is cheaper than a picture. For final, luma is sRGB 0..1, where "
+               "middle grey is 0.46.",
      .params = TW_FIELDS(
          TW_INCLUDE(tw_area_fields), TW_MAY("channels", "Add `histogram_rgb`.", TW_BOOLEAN, .plumbing = true),
          TW_MAY("scopes", "Add `scopes`.", TW_BOOLEAN, .plumbing = true), TW_INCLUDE(tw_subject_fields)),
@@ -225,5 +236,5 @@ const tw_method tw_frame_methods[] = {
                 "A PNG as base64, 896 by 256: the waveform (256 wide), the RGB parade (3 by 128) and the "
                 "vectorscope (256).",
                 TW_STRING)),
-     .start = tw_call_take_subject, .work = measure},
+     .flags = TW_MEASURES, .start = tw_call_take_subject, .work = measure},
     {0}};

@@ -1,5 +1,6 @@
 /* Long work: sweeps, quality against ground truth, and tuning. What is too large is refused before it queues.
  */
+#include "engine/json.h"
 #include "engine/measure/quality.h"
 #include "engine/measure/sweep.h"
 #include "engine/measure/tune.h"
@@ -32,6 +33,43 @@ static bool start_sweep(tw_call *call, tw_error *error) {
            (!call->prepared || tw_sweep_check(&desc, error));
 }
 
+static void add_cells(cJSON *result, const tw_sweep *found) {
+    cJSON *cells = cJSON_AddArrayToObject(result, "cells");
+    for (int i = 0; i < found->count; i++) {
+        cJSON *cell = cJSON_CreateObject();
+        cJSON_AddItemToObject(cell, "values", cJSON_Duplicate(found->cells[i].values, true));
+        tw_add_summary(cJSON_AddObjectToObject(cell, "stats"), found->cells[i].stats);
+        cJSON_AddItemToArray(cells, cell);
+    }
+}
+
+/* For an agent: a heading and a row for each cell, in a quarter of the tokens. */
+static void add_table(cJSON *result, const tw_sweep *found) {
+    cJSON *table = cJSON_AddArrayToObject(result, "table"), *heading = cJSON_CreateArray();
+    cJSON_AddItemToArray(table, heading);
+    for (int i = 0; i < found->count; i++) {
+        cJSON *row = cJSON_CreateArray();
+        cJSON_AddItemToArray(table, row);
+        for (const cJSON *value = found->cells[i].values->child; value; value = value->next) {
+            if (!i) cJSON_AddItemToArray(heading, cJSON_CreateString(value->string));
+            cJSON_AddItemToArray(row, cJSON_Duplicate(value, true));
+        }
+        const tw_stats *s = found->cells[i].stats;
+        const struct {
+            const char *name;
+            float value;
+        } figures[] = {{"luma.p1", s->luma.p1},         {"luma.median", s->luma.median},
+                       {"luma.p99", s->luma.p99},       {"mean.r", s->mean[0]},
+                       {"mean.g", s->mean[1]},          {"mean.b", s->mean[2]},
+                       {"clipped_low", s->clipped_low}, {"clipped_high", s->clipped_high}};
+        for (size_t column = 0; column < sizeof figures / sizeof *figures; column++) {
+            if (!i) cJSON_AddItemToArray(heading, cJSON_CreateString(figures[column].name));
+            cJSON *figure = tw_json_float(figures[column].value);
+            if (cJSON_AddItemToArray(row, figure)) tw_json_round(figure);
+        }
+    }
+}
+
 static bool sweep(tw_call *call, tw_error *error) {
     tw_origin origin = tw_call_origin(call);
     tw_sweep_desc desc;
@@ -42,13 +80,7 @@ static bool sweep(tw_call *call, tw_error *error) {
     add_origin(call);
     cJSON_AddNumberToObject(call->result, "columns", found.columns);
     cJSON_AddNumberToObject(call->result, "scene_renders", found.scene_renders);
-    cJSON *cells = cJSON_AddArrayToObject(call->result, "cells");
-    for (int i = 0; i < found.count; i++) {
-        cJSON *cell = cJSON_CreateObject();
-        cJSON_AddItemToObject(cell, "values", cJSON_Duplicate(found.cells[i].values, true));
-        tw_add_summary(cJSON_AddObjectToObject(cell, "stats"), found.cells[i].stats);
-        cJSON_AddItemToArray(cells, cell);
-    }
+    (call->for_agent ? add_table : add_cells)(call->result, &found);
     bool done = tw_call_output_image(call, &found.sheet, error);
     tw_sweep_free(&found);
     return done;
@@ -134,14 +166,13 @@ static bool tune(tw_call *call, tw_error *error) {
 static const tw_schema objective_fields[] = {
     TW_NEED("type", NULL, TW_CHOICE(TW_NAMES("stats", "match", "quality"))),
     TW_MAY("goals",
-           "stats: such as {\"luma.median\": 0.45, \"clipped_high\": {\"max\": 0.01}}; also "
-           "luma.{min,p1,mean,p99,max}, "
-           "mean.{r,g,b}, clipped_low. Each may have min, max and weight.",
+           "stats: for any of luma.{min,p1,median,mean,p99,max}, mean.{r,g,b} and clipped_{low,high}, a "
+           "number or {min, max, weight}.",
            TW_ANY_OBJECT),
     TW_MAY("target", "stats: default final.", TW_STRING_UP_TO(TW_NAME_SIZE - 1), .plumbing = true),
     TW_MAY("reference", "match: a picture's path.", TW_PATH),
     TW_MAY("weights", "quality: of error, flicker, ghosting and sharpness.", TW_MAP(TW_NUMBER)),
-    TW_MAY("max_ms", "quality: the most that a frame may cost.", TW_NUMBER),
+    TW_MAY("max_ms", "quality: the most that a frame may cost on the GPU.", TW_NUMBER),
     TW_MAY("frames", "quality: default 8.", TW_INTEGER_IN(2, TW_QUALITY_MAX_FRAMES)),
     TW_MAY("samples", "quality: of the truth; default 64.", TW_INTEGER_IN(1, TW_QUALITY_MAX_SAMPLES)),
     {0}};
@@ -152,7 +183,7 @@ const tw_method tw_measure_methods[] = {
     {"frame.sweep",
      "Tries every combination of some values: a labelled contact sheet, and each cell's statistics.",
      "The scene is rendered once where only post parameters vary. At most 100 cells.", .tool = "sweep",
-     .advice = "Use it in place of several captures.",
+     .advice = "Use it in place of several captures; at most 100 cells.",
      .params =
          TW_FIELDS(TW_NEED("values", "Lists, such as {\"exposure.ev\": [-1, 0, 1]}; the last varies fastest.",
                            TW_MAP(TW_ARRAY(TW_VALUE, .plumbing = true))),
@@ -169,7 +200,8 @@ const tw_method tw_measure_methods[] = {
     {"quality.measure", "Anti-aliasing over a run of frames, against supersampled ground truth.",
      "`frame` is the first, and `samples` the truth's (default 64). docs/tuning.md defines each figure.",
      .tool = "measure_quality",
-     .advice = "Use it for TAA, whose faults a still hides. Lower error, flicker and ghosting are better; "
+     .advice = "Use it for TAA, whose faults a still hides. Error, flicker and ghosting are in 8-bit steps, "
+               "and lower is better; "
                "sharpness 1 is the truth's. Slow: keep `size` small.",
      .params = TW_FIELDS(TW_MAY("frames", "Default 8.", TW_INTEGER_IN(2, TW_QUALITY_MAX_FRAMES)), REGION,
                          TW_INCLUDE(tw_shot_fields)),
@@ -182,19 +214,22 @@ const tw_method tw_measure_methods[] = {
          TW_NEED("steady_share", "Of the pixels, that flicker was measured on.", TW_NUMBER),
          TW_NEED("trail_share", "The same for ghosting.", TW_NUMBER),
          TW_NEED("frame_ms", "The median GPU cost.", TW_NUMBER), TW_NEED("taa_ms", NULL, TW_NUMBER)),
-     .flags = TW_WATCHED, .lane = TW_LANE_LONG, .start = start_quality, .work = quality},
+     .flags = TW_WATCHED | TW_MEASURES, .lane = TW_LANE_LONG, .start = start_quality, .work = quality},
     {"tune.run", "Searches for the parameter values that best meet an objective.",
      "The search is seeded and made aside. docs/tuning.md describes the objectives.", .tool = "tune",
      .advice = "Use it to reach statistics (exposure), match a picture (grade) or get the best anti-aliasing "
-               "(TAA).",
-     .params = TW_FIELDS(TW_NEED("parameters",
-                                 "For each name: [min, max], a list of choices, or null for its whole range.",
-                                 TW_EITHER({TW_ANY_OBJECT}, {TW_ARRAY(TW_STRING), .plumbing = true})),
-                         TW_NEED("objective", NULL, TW_NAMED("Objective", objective_fields)),
-                         TW_MAY("budget", "Trials; default 100.", TW_INTEGER_IN(1, TW_TUNE_MAX_BUDGET)),
-                         TW_MAY("seed", NULL, TW_COUNTER, .plumbing = true),
-                         TW_MAY("apply", "Put the best values in the live look.", TW_BOOLEAN), REGION,
-                         TW_INCLUDE(tw_shot_fields)),
+               "(TAA; slow, so keep `size` and `budget` small). Lower scores are better.",
+     .params =
+         TW_FIELDS(TW_NEED("parameters",
+                           "Such as {\"exposure.ev\": [-3, 3]}. For each name: [min, max], a list of "
+                           "choices, or null for its whole range.",
+                           TW_EITHER({TW_ANY_OBJECT}, {TW_ARRAY(TW_STRING), .plumbing = true})),
+                   TW_NEED("objective", "Such as {\"type\": \"stats\", \"goals\": {\"luma.median\": 0.45}}.",
+                           TW_NAMED("Objective", objective_fields)),
+                   TW_MAY("budget", "Trials; default 100.", TW_INTEGER_IN(1, TW_TUNE_MAX_BUDGET)),
+                   TW_MAY("seed", NULL, TW_COUNTER, .plumbing = true),
+                   TW_MAY("apply", "Put the best values in the live look.", TW_BOOLEAN), REGION,
+                   TW_INCLUDE(tw_shot_fields)),
      .result = TW_FIELDS(TW_NEED("values", "The best.", TW_VALUES),
                          TW_NEED("score", "Theirs; lower is better.", TW_NUMBER),
                          TW_NEED("start_score", "That of the look that it started from.", TW_NUMBER),
@@ -204,5 +239,5 @@ const tw_method tw_measure_methods[] = {
                                                     TW_NEED("score", NULL, TW_NUMBER_OR_NULL)))),
                          TW_NEED("trial_count", NULL, TW_INTEGER), TW_NEED("applied", NULL, TW_BOOLEAN),
                          TW_INCLUDE(origin_fields)),
-     .flags = TW_WATCHED, .lane = TW_LANE_LONG, .start = start_tuning, .work = tune},
+     .flags = TW_WATCHED | TW_MEASURES, .lane = TW_LANE_LONG, .start = start_tuning, .work = tune},
     {0}};

@@ -13,12 +13,14 @@ enum { AGENT_SIDE = 1024, AGENT_BYTES = 500000 };
 static const char *const format_names[] = {"png", "jpeg", "exr", NULL};
 
 const tw_schema tw_file_fields[] = {
-    TW_MAY("path", "Write to this file in the capture folder, in place of returning it.", TW_PATH),
+    TW_MAY("path",
+           "Write to this file in the capture folder, in place of returning it; its ending names the format.",
+           TW_PATH),
     TW_MAY("overwrite", "Replace the file if it exists.", TW_BOOLEAN),
     {0}};
 
 const tw_schema tw_output_fields[] = {
-    TW_MAY("format", "Default: as `path` ends, else png.", TW_CHOICE(format_names)),
+    TW_MAY("format", "Default: as `path` ends, else png.", TW_CHOICE(format_names), .plumbing = true),
     TW_MAY("quality", "Of a JPEG.", TW_INTEGER_IN(1, 100), .plumbing = true),
     TW_MAY("max_size", "Shrink, in linear light, until the long edge is at most this.", TW_SIDE),
     TW_MAY("binary", "On a WebSocket: the file follows as a binary message, in place of `data`.", TW_BOOLEAN,

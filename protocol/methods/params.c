@@ -89,7 +89,7 @@ static bool list(tw_call *call, tw_error *error) {
     uint64_t revision;
     tw_settings *live = tw_engine_settings(call->engine, &revision),
                 *defaults = tw_settings_create(call->engine);
-    bool made = live && defaults;
+    bool made = live && defaults, only_changed = tw_flag_in(call->params, "changed", false);
     tw_add_revision(call->result, revision);
     cJSON *rows = cJSON_AddArrayToObject(call->result, "params");
     for (int i = 0; made && i < TW_MAX_PARAMS; i++) {
@@ -98,7 +98,10 @@ static bool list(tw_call *call, tw_error *error) {
         cJSON *row = row_json(param, call->for_agent);
         cJSON_AddItemToObject(row, "default", tw_settings_json(defaults, i));
         cJSON_AddItemToObject(row, "value", tw_settings_json(live, i));
-        cJSON_AddItemToArray(rows, row);
+        if (only_changed && cJSON_Compare(tw_member(row, "default"), tw_member(row, "value"), true))
+            cJSON_Delete(row);
+        else
+            cJSON_AddItemToArray(rows, row);
     }
     tw_settings_destroy(live);
     tw_settings_destroy(defaults);
@@ -177,7 +180,9 @@ static const tw_schema names_fields[] = {TW_MAY("names",
 
 const tw_method tw_params_methods[] = {
     {"params.list", "Parameters with their meaning, range, default and value.", .tool = "list_params",
-     .advice = "Read a group before you change it.", .params = names_fields,
+     .advice = "Start with `changed` to see the present look, and read a group before you change it.",
+     .params = TW_FIELDS(TW_INCLUDE(names_fields),
+                         TW_MAY("changed", "Only those that are not at their default.", TW_BOOLEAN)),
      .result = TW_FIELDS(TW_INCLUDE(tw_revision_fields),
                          TW_NEED("params", NULL, TW_ARRAY(TW_NAMED("Param", row_fields)))),
      .start = list},
@@ -185,11 +190,13 @@ const tw_method tw_params_methods[] = {
      .result = TW_FIELDS(TW_INCLUDE(tw_revision_fields), TW_NEED("values", NULL, TW_VALUES)), .start = get},
     {"params.set", "Changes parameters of the live look: all or nothing, and all on the same frame.",
      .tool = "set_params", .advice = "Use it to keep a change; to only try one, give `set` to another tool.",
-     .params = TW_FIELDS(TW_NEED("values", NULL, TW_VALUES), TW_INCLUDE(tw_edit_fields),
-                         TW_MAY("gesture",
-                                "A run of changes to the same parameters with the same number, not 0, is one "
-                                "undo step: a slider's drag.",
-                                TW_COUNTER, .plumbing = true)),
+     .params =
+         TW_FIELDS(TW_NEED("values", "Any of the parameters, such as {\"exposure.ev\": 1.5}.", TW_VALUES),
+                   TW_INCLUDE(tw_edit_fields),
+                   TW_MAY("gesture",
+                          "A run of changes to the same parameters with the same number, not 0, is one "
+                          "undo step: a slider's drag.",
+                          TW_COUNTER, .plumbing = true)),
      .result = tw_revision_fields, .flags = TW_CHANGES, .lane = TW_LANE_CHANGE, .start = set_unless_slow,
      .work = set},
     {"params.reset", "Puts parameters back to their defaults.",

@@ -30,14 +30,15 @@ const tw_schema tw_aim_fields[] = {
 
 const tw_schema tw_shot_fields[] = {
     TW_MAY("frame", "At 60 a second; default 0.", TW_FRAME_NUMBER),
-    TW_MAY("set", "Temporary parameter values.", TW_VALUES),
+    TW_MAY("set", "Parameter values for this call only.", TW_VALUES, .cryptic = true),
     TW_MAY("preset", "A look's name or file, in place of the live look and under `set`.", TW_PATH),
     TW_MAY("source", "Another scene or file, in place of the live one.", TW_PATH, .plumbing = true),
-    TW_MAY("size", "Of the output, as \"1920x1080\"; default the live size.", TW_SIZE),
-    TW_MAY("camera", "Changes to the live camera.", TW_NAMED("Aim", tw_aim_fields)),
+    TW_MAY("size", "Such as \"640x360\"; default the live size.", TW_SIZE, .cryptic = true),
+    TW_MAY("camera", "Changes to the live camera, with the fields that set it, such as {\"orbit\": [30, 0]}.",
+           TW_NAMED("Aim", tw_aim_fields)),
     TW_MAY("warmup", "Lead-in frames; default one jitter period, or none if nothing is temporal.",
            TW_INTEGER_IN(0, TW_MAX_WARMUP), .plumbing = true),
-    TW_MAY("samples", "Ground truth: the mean of this many jittered renders, in place of TAA.",
+    TW_MAY("samples", "Ground truth: this many renders averaged, in place of TAA.",
            TW_INTEGER_IN(1, TW_MAX_SAMPLES)),
     {0}};
 
@@ -50,7 +51,8 @@ const tw_schema tw_subject_fields[] = {
 const tw_schema tw_area_fields[] = {
     TW_MAY("target", "final (the default), hdr, depth, motion, ao, gi, taa, bloom, ...",
            TW_STRING_UP_TO(TW_NAME_SIZE - 1)),
-    TW_MAY("region", "[x, y, width, height] in the target's pixels, from the top left.", TW_REGION),
+    TW_MAY("region", "[x, y, width, height] from the top left, before any shrinking.", TW_REGION,
+           .cryptic = true),
     {0}};
 
 bool tw_read_size(const cJSON *size, int *width, int *height, tw_error *error) {
@@ -135,6 +137,14 @@ static bool is_slow_to_prepare(const tw_call *call) {
            tw_member(call->params, "preset") || (values && tw_values_name_files(call->engine, values));
 }
 
+/* With those of a comparison's sides. */
+static double count_renders(const cJSON *options) {
+    double renders = tw_number_in(options, "warmup", 0) + tw_number_in(options, "samples", 0);
+    for (const cJSON *member = options ? options->child : NULL; member; member = member->next)
+        if (cJSON_IsObject(member)) renders += count_renders(member);
+    return renders;
+}
+
 bool tw_call_take_subject(tw_call *call, tw_error *error) {
     if (!is_exact(call)) {
         call->subject.settle =
@@ -143,8 +153,8 @@ bool tw_call_take_subject(tw_call *call, tw_error *error) {
     }
     tw_shot_from_live(call->engine, &call->shot);
     call->subject.shot = &call->shot;
-    double renders = tw_number_in(call->params, "warmup", 0) + tw_number_in(call->params, "samples", 0);
-    if (call->lane != TW_LANE_LONG) call->lane = renders > QUICK_RENDERS ? TW_LANE_LONG : TW_LANE_ASIDE;
+    if (call->lane != TW_LANE_LONG)
+        call->lane = count_renders(call->params) > QUICK_RENDERS ? TW_LANE_LONG : TW_LANE_ASIDE;
     return is_slow_to_prepare(call) || tw_call_prepare_subject(call, error);
 }
 

@@ -1,5 +1,8 @@
 /* The daemon, and the connection itself. */
 #include "engine/json.h"
+#include "engine/measure/quality.h"
+#include "engine/measure/sweep.h"
+#include "engine/measure/tune.h"
 #include "protocol/methods/shared.h"
 #include "protocol/session.h"
 
@@ -24,11 +27,19 @@ static void add_limits(cJSON *limits, const tw_call *call, const tw_device_info 
                 {"nesting", TW_JSON_MAX_DEPTH},
                 {"batch", TW_MAX_BATCH},
                 {"waiting_requests", TW_MAX_WAITING},
+                {"waiting_bytes", TW_MAX_UNANSWERED},
                 {"clients", TW_MAX_CLIENTS},
                 {"streams", TW_MAX_FEEDS},
                 {"streams_per_client", TW_MAX_SESSION_STREAMS},
                 {"warmup", TW_MAX_WARMUP},
                 {"samples", TW_MAX_SAMPLES},
+                {"sweep_cells", TW_SWEEP_MAX_CELLS},
+                {"sweep_side", TW_SWEEP_MAX_SHEET},
+                {"quality_frames", TW_QUALITY_MAX_FRAMES},
+                {"quality_samples", TW_QUALITY_MAX_SAMPLES},
+                {"quality_pixels", TW_QUALITY_MAX_PIXELS},
+                {"tune_trials", TW_TUNE_MAX_BUDGET},
+                {"tune_dimensions", TW_TUNE_MAX_DIMENSIONS},
                 {"undo_steps", TW_UNDO_STEPS}};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
         cJSON_AddNumberToObject(limits, rows[i].name, rows[i].value);

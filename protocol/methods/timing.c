@@ -101,8 +101,8 @@ static const tw_schema event_fields[] = {TW_NEED("name", NULL, TW_STRING),
 
 const tw_method tw_timing_methods[] = {
     {"timing.get", "What each pass of the live loop costs on the GPU, in ms, over its last 240 frames.",
-     .tool = "get_timing", .advice = "Use it to see what a setting costs.", .result = tw_timing_fields,
-     .start = get},
+     .tool = "get_timing", .advice = "Use it to see what a setting costs; go by p50.",
+     .result = tw_timing_fields, .flags = TW_MEASURES, .start = get},
     {"timing.trace", "The same frames as a trace: saved as a file, the result opens in Perfetto.",
      .result = TW_FIELDS(TW_NEED("traceEvents", NULL, TW_ARRAY(TW_NAMED("TraceEvent", event_fields))),
                          TW_NEED("displayTimeUnit", NULL, TW_STRING)),
