@@ -33,3 +33,4 @@ void tw_engine_unlisten(tw_engine *engine, tw_listener listener, void *user);
 const tw_log *tw_engine_log(tw_engine *engine);
 cJSON *tw_engine_warnings(tw_engine *engine); /* the latest, as an array of strings; the caller's to delete */
 cJSON *tw_engine_pass_errors(tw_engine *engine); /* likewise: why users' passes do not compile now */
+cJSON *tw_engine_pass_files(tw_engine *engine);  /* likewise: their paths */

@@ -57,6 +57,15 @@ cJSON *tw_engine_pass_errors(tw_engine *engine) {
     return list;
 }
 
+cJSON *tw_engine_pass_files(tw_engine *engine) {
+    cJSON *list = cJSON_CreateArray();
+    tw_lock(engine);
+    for (int i = 0; i < engine->pass_count; i++)
+        cJSON_AddItemToArray(list, cJSON_CreateString(engine->passes[i].path));
+    tw_unlock(engine);
+    return list;
+}
+
 bool tw_engine_add_pass(tw_engine *engine, const char *path, tw_error *error) {
     assert(engine->device && "tw_engine_add_pass: attach the engine first");
     if (engine->pass_count == TW_MAX_PASSES)

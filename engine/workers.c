@@ -98,3 +98,18 @@ void tw_workers_submit_waiting(tw_workers *workers, void (*run)(void *user), voi
     pthread_mutex_unlock(&workers->lock);
     if (!queued) run(user); /* no thread could be started */
 }
+
+void tw_workers_transfer(tw_workers *from, tw_workers *to, const void *user) {
+    pthread_mutex_lock(&from->lock);
+    pthread_mutex_lock(&to->lock);
+    int kept = 0;
+    for (int i = 0; i < from->queued; i++) {
+        job each = from->ring[(from->first + i) % from->max_queued];
+        if (each.user != user || !enqueue(to, each))
+            from->ring[(from->first + kept++) % from->max_queued] = each;
+    }
+    from->queued = kept;
+    pthread_cond_signal(&from->room);
+    pthread_mutex_unlock(&to->lock);
+    pthread_mutex_unlock(&from->lock);
+}

@@ -15,3 +15,7 @@ bool tw_workers_submit(tw_workers *workers, void (*run)(void *user), void *user,
 
 /* Any thread but a worker. Waits for room in the queue. */
 void tw_workers_submit_waiting(tw_workers *workers, void (*run)(void *user), void *user);
+
+/* Moves the job with this `user`, if it still waits and there is room. Between two queues, go one way only.
+ */
+void tw_workers_transfer(tw_workers *from, tw_workers *to, const void *user);

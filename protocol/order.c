@@ -135,7 +135,8 @@ static bool start(tw_call *call) {
     pthread_mutex_lock(&session->lock);
     bool holds = call->lane == TW_LANE_CHANGE;
     tw_error error;
-    bool submitted = tw_workers_submit(session->protocol->lanes[call->lane], work, call, &error);
+    tw_lane lane = call->task.cancelled ? TW_LANE_LIVE : call->lane;
+    bool submitted = tw_workers_submit(session->protocol->lanes[lane], work, call, &error);
     session->running_count += submitted;
     if (submitted && holds) session->held = true;
     pthread_mutex_unlock(&session->lock);
@@ -214,11 +215,19 @@ static bool same_id(const cJSON *a, const cJSON *b) {
     return cJSON_Compare(a, b, true) && a->valuedouble == b->valuedouble;
 }
 
+/* A call that waits behind others' long work is not made to wait for its end too. */
+static void cancel(tw_call *call) {
+    call->task.cancelled = true;
+    tw_workers **lanes = call->protocol->lanes;
+    for (int lane = TW_LANE_LIVE + 1; lane < TW_LANE_COUNT; lane++)
+        tw_workers_transfer(lanes[lane], lanes[TW_LANE_LIVE], call);
+}
+
 static bool cancel_in(tw_call *list, const cJSON *id) {
     bool found = false;
     for (tw_call *call = list; call; call = call->next) {
         if (id && !same_id(id, call->id)) continue;
-        call->task.cancelled = true;
+        cancel(call);
         found = true;
     }
     return found;
@@ -235,6 +244,6 @@ void tw_session_cancel_long_work(tw_session *session) {
     pthread_mutex_lock(&session->lock);
     for (int waiting = 0; waiting < 2; waiting++)
         for (tw_call *call = waiting ? session->waiting : session->running; call; call = call->next)
-            if (call->method->lane == TW_LANE_LONG) call->task.cancelled = true;
+            if (call->method->lane == TW_LANE_LONG) cancel(call);
     pthread_mutex_unlock(&session->lock);
 }

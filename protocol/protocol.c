@@ -12,7 +12,7 @@ static const struct {
     [TW_LANE_LIVE] = {16, TW_MAX_CLIENTS *TW_MAX_RUNNING},
     [TW_LANE_ASIDE] = {4, TW_MAX_CLIENTS * 4},
     [TW_LANE_CHANGE] = {4, TW_MAX_CLIENTS * 2},
-    [TW_LANE_LONG] = {2, 64},
+    [TW_LANE_LONG] = {TW_MAX_LONG_RUNNING, TW_MAX_LONG_WAITING},
 };
 
 static void hear(void *user, const tw_event *event) {

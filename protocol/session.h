@@ -19,6 +19,8 @@ enum {
     TW_MAX_WAITING = 4096,        /* of its requests that wait their turn */
     TW_MAX_UNANSWERED = 16 << 20, /* bytes of its requests that have no answer yet */
     TW_MAX_ANSWER = 512 << 20,
+    TW_MAX_LONG_RUNNING = 2, /* of all sessions */
+    TW_MAX_LONG_WAITING = 64,
     TW_MCP_SESSION_SIZE = TW_AUTHOR_SIZE,
 };
 

@@ -27,12 +27,13 @@ static bool render_side(tw_call *call, const cJSON *side, tw_studio *studio, tw_
     tw_query query = {.target = target, .type = !target || !strcmp(target, "final") ? TW_U8 : TW_F32};
     tw_shot shot;
     tw_shot_copy(&call->shot, &shot);
-    tw_stamp stamp;
     bool done = tw_call_adjust_shot(call, side, &shot, error) &&
-                tw_engine_ask(call->engine, &(tw_subject){.shot = &shot, .studio = studio}, &query, 1, &stamp,
-                              &call->task, error);
+                tw_studio_render(studio, &shot, &call->task, error) &&
+                tw_studio_ask(studio, &query, 1, error);
+    if (done && !tw_member(call->result, "frame"))
+        tw_add_stamp(call->result,
+                     &(tw_stamp){.frame = shot.frame, .revision = shot.revision, .converged = true});
     tw_shot_free(&shot);
-    if (done && !tw_member(call->result, "frame")) tw_add_stamp(call->result, &stamp);
     *image = query.image;
     return done;
 }

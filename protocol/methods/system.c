@@ -33,6 +33,8 @@ static void add_limits(cJSON *limits, const tw_call *call, const tw_device_info 
                 {"streams_per_client", TW_MAX_SESSION_STREAMS},
                 {"warmup", TW_MAX_WARMUP},
                 {"samples", TW_MAX_SAMPLES},
+                {"long_running", TW_MAX_LONG_RUNNING},
+                {"long_waiting", TW_MAX_LONG_WAITING},
                 {"sweep_cells", TW_SWEEP_MAX_CELLS},
                 {"sweep_side", TW_SWEEP_MAX_SHEET},
                 {"quality_frames", TW_QUALITY_MAX_FRAMES},
@@ -69,6 +71,7 @@ static bool describe(tw_call *call, tw_error *error) {
     cJSON_AddStringToObject(info, "capture_dir", tw_folders_captures(call->protocol->folders));
     add_limits(cJSON_AddObjectToObject(info, "limits"), call, device);
     cJSON_AddItemToObject(info, "warnings", tw_engine_warnings(call->engine));
+    cJSON_AddItemToObject(info, "passes", tw_engine_pass_files(call->engine));
     cJSON_AddItemToObject(info, "pass_errors", tw_engine_pass_errors(call->engine));
     return true;
 }
@@ -103,6 +106,7 @@ const tw_method tw_system_methods[] = {
          TW_NEED("roots", "The folders that clients may read.", TW_ARRAY(TW_STRING)),
          TW_NEED("capture_dir", "The folder that they may write in.", TW_STRING),
          TW_NEED("limits", NULL, TW_MAP(TW_INTEGER)), TW_NEED("warnings", NULL, TW_ARRAY(TW_STRING)),
+         TW_NEED("passes", "The files of the user's passes.", TW_ARRAY(TW_STRING)),
          TW_NEED("pass_errors", "Why the user's passes do not compile now.", TW_ARRAY(TW_STRING))),
      .flags = TW_AWAITS_DEVICE, .start = describe},
     {"session.identify", "Names this connection, so that events can say who changed what.",
