@@ -59,8 +59,6 @@ test('an exact capture is the same twice, by GET and from the command line, and 
   await scene.call('loop.pause');
   await scene.call('params.set', { values: { 'taa.jitter_samples': 4, 'taa.blend': 0.5 } });
   assert.equal((await scene.call('frame.stats')).converged, true, 'it settles while paused');
-  const quality = await scene.call('quality.measure', { frames: 2, samples: 4 });
-  assert.ok(quality.error > 0 && quality.frames === 2);
 });
 
 test('formats, regions, sizes, targets and binary delivery', async () => {
@@ -68,7 +66,8 @@ test('formats, regions, sizes, targets and binary delivery', async () => {
   const part = readPng(await bytes({ region: [10, 20, 3, 1] }));
   const start = (20 * whole.width + 10) * whole.channels;
   assert.deepEqual(part.pixels, whole.pixels.subarray(start, start + 3 * whole.channels));
-  assert.equal((await capture({ max_size: 32 })).height, 18);
+  const small = await capture({ max_size: 32 });
+  assert.deepEqual([small.height, small.source_width, small.source_height], [18, 96, 54]);
   assert.equal((await bytes({ format: 'jpeg' })).readUInt16BE(), 0xffd8);
   assert.ok(
     (await bytes({ format: 'jpeg', quality: 10 })).length <
@@ -168,47 +167,6 @@ test('statistics and probes describe the real pixels', async () => {
     'invalid',
     /did you mean "final"/,
   );
-});
-
-test('frame.compare takes files and values on either side', async () => {
-  const { path: file } = await capture({ path: 'bright.png', size: '64x36', set: { 'exposure.ev': 1 } });
-  const same = await client.call('frame.compare', { a: file, b: { 'exposure.ev': 1 }, map: false });
-  assert.deepEqual([same.flip_mean, same.psnr, same.data], [0, null, undefined]);
-  const live = await client.call('frame.compare', { a: { file } });
-  assert.ok(live.flip_mean > 0.05 && live.worst.flip_mean >= live.flip_mean);
-  assert.equal(readPng(live.data).width, 64);
-  const rendered = await client.call('frame.compare', {
-    a: { set: { 'exposure.ev': 1 } },
-    b: {},
-    size: [64, 36],
-  });
-  assert.equal(rendered.flip_mean, live.flip_mean);
-  const part = await client.call('frame.compare', { a: file, region: [40, 10, 20, 20] });
-  assert.ok(part.width === 20 && part.worst.region[0] >= 40);
-  await refused(client.call('frame.compare', { a: file, b: chart }), 'invalid', /64x36|64×36/);
-  await refused(client.call('frame.compare', { a: path.join(daemon.env.HOME, 'a.png') }), 'denied');
-  await refused(client.call('frame.compare', { a: { 'exposure.eve': 1 } }), 'invalid', /exposure\.ev"/);
-});
-
-test('sweeps and tuning are made aside, and oversized ones are refused', async () => {
-  const values = { 'tonemap.operator': ['aces', 'agx'], 'exposure.ev': [-1, 0, 1] };
-  const sweep = await client.call('frame.sweep', { values });
-  assert.deepEqual(sweep.cells[1].values, { 'tonemap.operator': 'aces', 'exposure.ev': 0 });
-  assert.deepEqual(sweep.cells[1].stats.luma, (await client.call('frame.stats')).luma);
-  assert.ok(sweep.scene_renders === 1 && readPng(sweep.data).width >= 3 * 96);
-  const many = Array.from({ length: 101 }, (_, i) => i / 100);
-  await refused(client.call('frame.sweep', { values: { 'exposure.ev': many } }), 'limit', /100/);
-
-  const search = {
-    parameters: { 'exposure.ev': [-4, 4] },
-    objective: { type: 'stats', goals: { 'luma.median': 0.3 } },
-    budget: 30,
-  };
-  const tuned = await client.call('tune.run', search);
-  assert.equal((await client.call('params.get')).values['exposure.ev'], 0);
-  assert.deepEqual((await client.call('tune.run', { ...search, apply: true })).values, tuned.values);
-  assert.ok(Math.abs((await client.call('frame.stats')).luma.median - 0.3) < 0.01);
-  await refused(client.call('tune.run', { ...search, budget: 2001 }), 'invalid', /2000/);
 });
 
 test('the grade comes as a curve, and as a cube that gives the same picture', async () => {

@@ -107,8 +107,8 @@ test('every tool answers', async (t) => {
     list_params: { names: ['taa'] },
     set_params: { values: { 'grade.tint': 0.1 } },
     undo: {},
+    load_preset: { name: 'default' },
     save_preset: { name: 'agent' },
-    load_preset: { name: 'agent' },
     list_scenes: {},
     load_scene: { source: 'chart' },
     set_camera: { dolly: 1.1 },
@@ -134,6 +134,85 @@ test('every tool answers', async (t) => {
     assert.ok(JSON.stringify(findings(result)).length < 4000, name);
     assert.equal(result.content[0].type === 'image', ['capture', 'compare', 'sweep'].includes(name), name);
   }
+});
+
+test('the recipes in docs/agents.md run, made smaller, and its table has every tool', async (t) => {
+  const page = fs.readFileSync(path.join(repository, 'docs/agents.md'), 'utf8');
+  const sandbox = new Sandbox();
+  const client = await connect(t, '2025-11-25', 'stdio', { args: ['roads', '--size', '64x36'], sandbox });
+  for (const { name } of (await client.listTools()).tools) assert.ok(page.includes(`\`${name}\``), name);
+  await client.use('capture', { path: 'reference.png', set: { 'grade.saturation': 0.5 } });
+  const steps = [...page.matchAll(/^(\w+) +(\{.*(?:\n .*)*)/gm)];
+  assert.equal(steps.length, 11);
+  for (const [, name, text] of steps) {
+    const smaller = text.includes('"size"') && {
+      size: '64x36',
+      samples: 2,
+      ...(name === 'tune' && { budget: 2 }),
+    };
+    const found = findings(await client.use(name, { ...JSON.parse(text), ...smaller }));
+    if (text.includes('"a": "reference.png"')) assert.ok(found.flip_mean < 0.01);
+  }
+});
+
+test('an agent gets rounded figures, exact values, and a sweep as a table', async (t) => {
+  const client = await connect(t, '2025-11-25', 'http');
+  const values = { 'exposure.ev': [-1.23456, 1], 'tonemap.operator': ['aces', 'agx'] };
+  const [heading, ...rows] = findings(await client.use('sweep', { values })).table;
+  const { cells } = await daemon.call('frame.sweep', { values });
+  assert.equal(rows.length, 4);
+  for (const [i, { values, stats }] of cells.entries()) {
+    const row = Object.fromEntries(heading.map((name, column) => [name, rows[i][column]]));
+    for (const name of Object.keys(values)) assert.equal(row[name], values[name]);
+    assert.ok(
+      Math.abs(row['luma.p99'] - stats.luma.p99) <= 1e-4 &&
+        Math.abs(row['mean.b'] - stats.mean_rgb[2]) <= 1e-4,
+    );
+  }
+  assert.match(`${findings(await client.use('stats', {})).luma.mean}`, /^0\.0*\d{1,4}$/);
+  const tuned = await client.use('tune', {
+    parameters: { 'exposure.ev': [1.23456, 2] },
+    objective: { type: 'stats', goals: { 'luma.mean': 0 } },
+    budget: 1,
+  });
+  assert.equal(findings(tuned).values['exposure.ev'], 1.23456);
+});
+
+test('a picture is shrunk in linear light', async (t) => {
+  const sandbox = new Sandbox();
+  const pattern = '--pattern checker:width=1:height=1 2048x16 3 -o checks.exr';
+  assert.equal((await sandbox.run(pattern.split(' '), { program: 'oiiotool' })).status, 0);
+  const client = await connect(t, '2026-07-28', 'stdio', {
+    args: ['checks.exr', '--preset', 'neutral'],
+    sandbox,
+  });
+  const picture = await client.use('capture', {});
+  const { width, pixels } = readPng(picture.content[0].data);
+  assert.deepEqual([width, findings(picture).source_width], [1024, 2048]);
+  const mean = pixels.reduce((sum, value) => sum + value) / pixels.length;
+  assert.equal(Math.round(mean), 188, 'half the light is 188, not 128');
+});
+
+test("the tool list keeps its budget with a pass's parameters, and each tool explains `set`", async (t) => {
+  const sandbox = new Sandbox();
+  const knobs = Array.from(
+    { length: 30 },
+    (_, i) => `#pragma tonewire rgb a_long_name_${i} = 1, 1, 1 [0, 2]`,
+  );
+  const pass = [
+    '#pragma tonewire place after_tonemap',
+    ...knobs,
+    'vec4 shade(vec2 uv) { return tw_color(uv); }',
+  ];
+  fs.writeFileSync(path.join(sandbox.cwd, 'knobs.glsl'), pass.join('\n'));
+  const client = await connect(t, '2025-11-25', 'stdio', { args: [chart, '--pass', 'knobs.glsl'], sandbox });
+  await until(async () => !(await client.use('list_params', { names: ['knobs'] })).isError);
+  const { tools } = await client.listTools();
+  assert.ok(JSON.stringify({ tools }).length <= 16000);
+  const listed = tools.find(({ name }) => name === 'set_params').inputSchema.properties.values.properties;
+  assert.ok(listed['exposure.ev'] && listed['output.dither']);
+  for (const { name, inputSchema } of tools)
+    assert.ok(inputSchema.properties.set?.description ?? !inputSchema.properties.set, name);
 });
 
 test('with a source it runs a daemon of its own, and keeps pictures small', async (t) => {
@@ -165,6 +244,8 @@ test('stdout has only protocol, and a pipe is answered to its end', async () => 
     '\r',
     '{nonsense',
     'x'.repeat(3 << 20),
+    request(3, 'ping').padStart(1 << 20),
+    request(4, 'ping').padStart((1 << 20) + 1),
     request(2, 'tools/call', { name: 'capture' }),
   ];
   const { status, stdout } = await new Sandbox().run(['mcp', chart], { input: lines.join('\n') });
@@ -172,7 +253,9 @@ test('stdout has only protocol, and a pipe is answered to its end', async () => 
     .trimEnd()
     .split('\n')
     .map((line) => JSON.parse(line));
-  assert.deepEqual([status, answers.length], [0, 4]);
+  assert.deepEqual([status, answers.length], [0, 6]);
+  assert.deepEqual(answers.find(({ id }) => id === 3).result, {});
+  assert.equal(answers.filter(({ error }) => /1 MiB/.test(error?.message)).length, 2);
   assert.equal(answers.find(({ id }) => id === 1).result.protocolVersion, '2025-11-25');
   assert.equal(answers.find(({ id }) => id === 2).result.content[0].type, 'image');
 });

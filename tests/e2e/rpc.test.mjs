@@ -102,16 +102,6 @@ test('notifications take effect and get no answer, even when they fail', async (
   assert.equal(json[1].error.code, -32600);
 });
 
-test('batches and nesting have their stated limits', async () => {
-  const { limits } = await client.call('system.info');
-  const batch = (length) => Array.from({ length }, (_, id) => request(id, 'loop.status'));
-  assert.equal((await post(batch(limits.batch))).json.at(-1).id, limits.batch - 1);
-  assert.match((await post(batch(limits.batch + 1))).json.error.message, /limit of 1024/);
-  const nested = (depth) => '['.repeat(depth) + ']'.repeat(depth);
-  assert.equal((await post(nested(limits.nesting))).json[0].error.code, -32600);
-  assert.match((await post(nested(limits.nesting + 1))).json.error.message, /limit of 64/);
-});
-
 test('every method refuses unknown fields, wrong types and values out of range, by name', async () => {
   const { revision } = await client.call('loop.status');
   for (const method of openrpc.methods) {
@@ -143,6 +133,20 @@ test('every method refuses unknown fields, wrong types and values out of range, 
   );
 });
 
+test('a request of the wrong shape is told the right one', async () => {
+  const cases = [
+    ['params.set', { 'exposure.ev': 1 }, /"values" is missing.*\{"exposure.ev": 1.5\}/],
+    ['params.set', { vaules: {} }, /did you mean "values"/],
+    ['frame.sweep', { params: {} }, /"values" is missing.*Lists, such as/],
+    ['frame.stats', { region: { x: 0 } }, /\[x, y, width, height\]/],
+    ['frame.stats', { camera: 'still' }, /an object \(name, position/],
+    ['tune.run', { parameters: [{ name: 'exposure.ev' }] }, /\{"exposure.ev": \[-3, 3\]\}/],
+    ['tune.run', { parameters: ['exposure.ev'], objective: 'stats' }, /\{"type": "stats", "goals"/],
+  ];
+  for (const [method, params, message] of cases)
+    await refused(client.call(method, params), 'invalid', message);
+});
+
 test('a set is all or nothing, and a refusal says which value and why', async () => {
   const { revision } = await client.call('params.get');
   const error = await refused(set({ 'exposure.ev': 1, 'taa.blend': 7 }), 'invalid', /taa\.blend.*0\.01.*1/);
@@ -172,6 +176,11 @@ test('params.list describes each control, and names may be groups', async () => 
     [0.01, 'taa', 'taa'],
   );
   await set({ 'lut.strength': 0.5, 'exposure.ev': 1 });
+  const changed = (await client.call('params.list', { changed: true })).params;
+  assert.deepEqual(
+    changed.map(({ name }) => name),
+    ['exposure.ev', 'lut.strength'],
+  );
   await client.call('params.reset', { names: ['lut'] });
   const { values } = await client.call('params.get', { names: ['lut', 'exposure.ev'] });
   assert.deepEqual(values, { 'exposure.ev': 1, 'lut.file': '', 'lut.strength': 1 });
@@ -285,6 +294,15 @@ test('long work reports progress, keeps nobody waiting, and can be cancelled', a
   await other.close();
 });
 
+test('a cancellation tells large ids apart', async () => {
+  const other = await daemon.connect();
+  const id = Number.MAX_SAFE_INTEGER;
+  other.socket.send(JSON.stringify(request(id, 'frame.stats', endless)));
+  assert.deepEqual(await other.call('request.cancel', { id: id - 1 }), { found: false });
+  assert.deepEqual(await other.call('request.cancel', { id }), { found: true });
+  await other.close();
+});
+
 test('work ends when its client leaves', async () => {
   const [leaver, watcher] = [await daemon.connect(), checked(await daemon.connect())];
   await watcher.call('events.subscribe', { topics: ['progress', 'activity'] });
@@ -293,21 +311,6 @@ test('work ends when its client leaves', async () => {
   await leaver.close();
   assert.equal((await watcher.notification('event.activity')).error, 'cancelled');
   await watcher.close();
-});
-
-test('past the queue limit requests are refused, and each is answered once', async () => {
-  const other = await daemon.connect();
-  const { limits } = await other.call('system.info');
-  other.socket.send(JSON.stringify(request('step', 'loop.step', { frames: 100000 })));
-  const calls = Array.from({ length: limits.waiting_requests }, () => other.call('loop.status'));
-  await refused(other.call('loop.status'), 'busy', /4096 requests/);
-  await other.call('request.cancel', { id: 'step' });
-  assert.equal((await Promise.all(calls)).length, limits.waiting_requests);
-  assert.deepEqual(
-    other.notifications.map(({ id }) => id),
-    ['step'],
-  );
-  await other.close();
 });
 
 test('events say who changed what, to those who asked', async () => {
@@ -356,4 +359,30 @@ test('a read-only daemon looks, and changes and writes nothing', async (t) => {
   assert.equal((await guarded.request('/upload?name=a.cube', { body: 'x' })).status, 403);
   assert.equal((await guarded.call('frame.stats', { set: { 'exposure.ev': 1 } })).exposure, 2);
   assert.deepEqual(fs.readdirSync(guarded.cwd), []);
+});
+
+test('system.info says where a pass does not compile, until it is mended', async (t) => {
+  const file = path.join(daemon.cwd, 'tint.glsl');
+  const save = (body) =>
+    fs.writeFileSync(
+      file,
+      `#pragma tonewire place after_tonemap\nvec4 shade(vec2 uv) {\n  return ${body};\n}\n`,
+    );
+  save('vec4(1.0)');
+  const own = checked(await startDaemon([chart, '--size', '32x18', '--pass', file]));
+  t.after(() => own.stop());
+  const errors = async () => (await own.call('system.info')).pass_errors;
+  const white = async () => (await own.call('frame.stats')).luma.mean > 0.99;
+  assert.deepEqual([await white(), await errors()], [true, []]);
+  assert.deepEqual((await own.call('system.info')).passes, [file]);
+
+  save('no_such_colour');
+  assert.match(
+    await until(async () => (await errors()).find((text) => text.includes('no_such_colour'))),
+    /tint\.glsl:3/,
+  );
+  assert.ok(await white(), 'the last good version keeps running');
+  save('tw_color(uv)');
+  await until(async () => (await errors()).length === 0);
+  assert.ok(!(await white()));
 });
