@@ -19,11 +19,12 @@ class Tonewire:
         url = urllib.parse.urlsplit(link)
         connect = http.client.HTTPSConnection if url.scheme == "https" else http.client.HTTPConnection
         self.connection = connect(url.netloc)
-        self.token = urllib.parse.unquote(url.fragment.removeprefix("token="))
+        token = urllib.parse.unquote(url.fragment.removeprefix("token="))
+        self.headers = {"Authorization": f"Bearer {token}"}
 
     def call(self, method: str, **params: Any) -> Any:
         request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
-        self.connection.request("POST", "/rpc", json.dumps(request), {"Authorization": f"Bearer {self.token}"})
+        self.connection.request("POST", "/rpc", json.dumps(request), self.headers)
         answer = json.load(self.connection.getresponse())
         if "error" in answer:
             sys.exit(f"{method}: {answer['error']['message']}")
@@ -54,7 +55,8 @@ def main() -> None:
 
     daemon.call("params.set", values={"exposure.ev": low})
     stats = measure(low)
-    print(f"exposure.ev {low:+.2f}: median {stats['luma']['median']:.3f}, {stats['clipped_high']:.2%} clipped")
+    median, clipped = stats["luma"]["median"], stats["clipped_high"]
+    print(f"exposure.ev {low:+.2f}: median {median:.3f}, {clipped:.2%} clipped")
 
 
 if __name__ == "__main__":
