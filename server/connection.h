@@ -39,6 +39,7 @@ typedef struct tw_connection {
     int exchanges; /* so far */
 
     bool websocket, paused;
+    lws_usec_t spent;               /* on its requests since it was last written to */
     enum lws_close_status farewell; /* once the outbox is empty; 0 to stay open */
 } tw_connection;
 

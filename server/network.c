@@ -125,9 +125,10 @@ bool tw_network_open(tw_network *network, const tw_listeners *listeners, bool tl
     bool open = (network->context = tw_lws_create(info, &network->vhost));
     for (int i = 0; i < listeners->count; i++) {
         lws_sock_file_fd_type fd = {.filefd = listeners->sockets[i]};
-        open =
-            open && lws_adopt_descriptor_vhost(network->vhost, LWS_ADOPT_RAW_FILE_DESC, fd, "tonewire", NULL);
-        if (!open) close(fd.filefd);
+        if (open) /* it is libwebsockets' to close, even if this fails */
+            open = lws_adopt_descriptor_vhost(network->vhost, LWS_ADOPT_RAW_FILE_DESC, fd, "tonewire", NULL);
+        else
+            close(fd.filefd);
     }
     return open || tw_fail(error, TW_ERROR_IO, "cannot start libwebsockets: out of memory or descriptors");
 }
@@ -143,7 +144,8 @@ static void say_farewell(tw_network *network) {
             tw_connection_drop(client);
     }
     for (lws_usec_t end = lws_now_usecs() + FAREWELL_US; network->clients.count && lws_now_usecs() < end;) {
-        lws_service(network->context, -1); /* without waiting */
+        lws_cancel_service(network->context); /* so that it does not wait */
+        lws_service(network->context, 0);
         usleep(1000);
     }
 }

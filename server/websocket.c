@@ -5,7 +5,10 @@
 
 #include "server/routes.h"
 
-enum { PAUSE_AT = 1 << 20 }; /* bytes of unread answers */
+enum {
+    PAUSE_AT = 1 << 20, /* bytes of unread answers */
+    TURN_US = 500,      /* of work on one client's requests, before the others are heard */
+};
 
 /* lws_write makes one frame a turn of the loop, and copies the whole of a large one. With the few bytes of
  * header written here (RFC 6455, section 5.2), answers can share a write and pictures can go in slices. */
@@ -26,10 +29,11 @@ static void send_message(void *connection, const tw_message *message) {
                        (struct iovec){(void *)message->data, message->size}, false);
 }
 
-/* A client is not read while it lets answers pile up, so it only ever slows itself. Nor is it in the middle
- * of a frame, where libwebsockets would put the answer to a ping. */
+/* A client is not read while it lets answers pile up or has had its turn, so it only ever slows itself. Nor
+ * is it in the middle of a frame, where libwebsockets would put the answer to a ping. */
 static void regulate(tw_connection *connection, size_t backlog) {
-    bool pause = backlog > PAUSE_AT || tw_outbox_is_midway(&connection->outbox);
+    bool pause =
+        backlog > PAUSE_AT || connection->spent > TURN_US || tw_outbox_is_midway(&connection->outbox);
     if (pause != connection->paused) lws_rx_flow_control(connection->wsi, !pause);
     connection->paused = pause;
 }
@@ -61,6 +65,7 @@ bool tw_websocket_receive(tw_connection *connection, const void *piece, size_t s
     if (!connection->session) return true;
     tw_inbox *inbox = &connection->inbox;
     bool last = lws_is_final_fragment(connection->wsi);
+    lws_usec_t begun = lws_now_usecs();
     tw_error error;
     if (last && !inbox->size) {
         tw_session_receive(connection->session, size ? piece : "", size);
@@ -70,6 +75,9 @@ bool tw_websocket_receive(tw_connection *connection, const void *piece, size_t s
         tw_session_receive(connection->session, inbox->data, inbox->size);
         tw_inbox_clear(inbox);
     }
+    connection->spent += lws_now_usecs() - begun;
+    if (connection->spent > TURN_US)
+        lws_callback_on_writable(connection->wsi); /* where its next turn begins */
     regulate(connection, tw_outbox_look(&connection->outbox).size);
     return true;
 }
@@ -77,6 +85,7 @@ bool tw_websocket_receive(tw_connection *connection, const void *piece, size_t s
 bool tw_websocket_write(tw_connection *connection) {
     tw_outbox_state outbox;
     if (!tw_connection_write(connection, &outbox)) return false;
+    connection->spent = 0;
     regulate(connection, outbox.size);
     if (outbox.size || lws_partial_buffered(connection->wsi)) return true;
     if (connection->session) tw_session_drained(connection->session);

@@ -211,6 +211,25 @@ describe('the transport', () => {
     await client.close();
   });
 
+  it("hears others in the middle of one client's burst", async () => {
+    const [greedy, modest] = [await daemon.connect(), await daemon.connect()];
+    daemon.child.kill('SIGSTOP'); // so that it finds both waiting
+    const lists = times(200, () => greedy.call('params.list'));
+    const set = modest.call('params.set', { values: { 'exposure.ev': 0.5 } });
+    await new Promise((resolve) => modest.socket.ping(resolve));
+    daemon.child.kill('SIGCONT');
+    const { revision } = await set;
+    const earlier = (await lists).filter((list) => list.revision < revision).length;
+    assert.ok(earlier < 30, `${earlier} of the burst came first`);
+    await Promise.all([greedy.close(), modest.close()]);
+  });
+
+  it('takes a head of nearly 32 KiB, and closes on a longer one', async () => {
+    const status = (size) => statusOf(daemon, head(daemon, 'GET /metrics', { Cookie: 'x'.repeat(size) }));
+    assert.equal(await status(32_500), 200);
+    assert.ok(Number.isNaN(await status(32_769)));
+  });
+
   it('has 256 places, which connections without the token do not use up', async () => {
     const first = await daemon.connect();
     const guests = [];
@@ -241,12 +260,13 @@ describe('the transport', () => {
     await allGone();
   });
 
-  it('gives up on a head that trickles, but not on a stream that is quiet', async () => {
-    const [viewer, trickler, mute] = await times(3, () => dial(daemon));
+  it('gives up on a head that trickles or a body that stops, but not on a stream that is quiet', async () => {
+    const [viewer, trickler, mute, halfway] = await times(4, () => dial(daemon));
+    halfway.write(posted(daemon, status).slice(0, -1));
     viewer.write(head(daemon, 'GET /stream.mjpeg'));
     trickler.write('GET /healthz HTTP/1.1\r\nX: ');
     const drip = setInterval(() => trickler.write('x'), 200);
-    await Promise.all([trickler.ended, mute.ended]).finally(() => clearInterval(drip));
+    await Promise.all([trickler.ended, mute.ended, halfway.ended]).finally(() => clearInterval(drip));
 
     const seen = viewer.heard.length;
     await daemon.call('params.set', { values: { 'exposure.ev': -1 } });
