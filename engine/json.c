@@ -25,9 +25,17 @@ static int character_length(const uint8_t *at, const uint8_t *end) {
     return length;
 }
 
+/* Eight bytes at a time, for the megabytes of base64 in an answer. */
+static bool is_ascii_word(const uint8_t *at, const uint8_t *end) {
+    uint64_t word;
+    if (end - at < (int)sizeof word) return false;
+    memcpy(&word, at, sizeof word);
+    return !(word & 0x8080808080808080);
+}
+
 char *tw_utf8_mend(char *text) {
     for (uint8_t *at = (uint8_t *)text, *end = at + strlen(text); at < end;) {
-        int length = character_length(at, end);
+        int length = is_ascii_word(at, end) ? (int)sizeof(uint64_t) : character_length(at, end);
         if (length)
             at += length;
         else
