@@ -1,5 +1,6 @@
 // Who may come in: the token, Host and Origin on every route, and what is listened on.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -140,6 +141,20 @@ describe('a daemon with no options', () => {
       const { text, headers } = await daemon.request(route);
       assert.ok(!(text + JSON.stringify(headers)).includes(daemon.token), route);
     }
+    for (const headers of [
+      { host: 'a.test' },
+      { origin: `http://${daemon.token}.test` },
+      { authorization: `Bearer ${daemon.token}x` },
+    ]) {
+      const { status, text } = await daemon.request(`/metrics${query}`, { headers });
+      assert.ok(status > 400 && !text.includes(daemon.token), text);
+    }
+    for (const route of ['/rpc', '/mcp']) {
+      const { socket } = await daemon.connect({ route: route + query, token: null });
+      socket.send(rpc('nothing'));
+      assert.ok(!String(await once(socket, 'message')).includes(daemon.token), route);
+      socket.terminate();
+    }
     assert.ok(!JSON.stringify(await daemon.call('system.info')).includes(daemon.token));
     assert.ok(!daemon.log.includes(daemon.token));
   });
@@ -211,6 +226,26 @@ print(seen.decode())`;
       assert.equal(end.status, 2);
       assert.match(end.stderr, /--tls-cert and --tls-key, or --behind-proxy/);
     }
+  });
+
+  it('lets the pages of an --allow-origin call it, with the token', async (t) => {
+    const origin = 'https://tools.example.test';
+    const daemon = await startDaemon([chart, '--allow-origin', origin]);
+    t.after(() => daemon.stop());
+    const asking = { origin, 'access-control-request-headers': 'authorization' };
+    const { status, headers } = await daemon.request('/rpc', {
+      method: 'OPTIONS',
+      headers: asking,
+      token: null,
+    });
+    assert.deepEqual(
+      [status, headers['access-control-allow-origin'], headers['access-control-allow-headers']],
+      [204, origin, 'authorization'],
+    );
+    const upgraded = (extra) => statusOf(daemon, head(daemon, 'GET /rpc', { ...upgrade, ...extra }));
+    assert.equal(await upgraded({ Origin: origin }), 101);
+    assert.equal(await upgraded({ Origin: origin, Authorization: null }), 401);
+    assert.equal(await upgraded({ Origin: `${origin}:8443` }), 403);
   });
 
   it('answers to --allow-host names, and to their pages behind a proxy', async (t) => {

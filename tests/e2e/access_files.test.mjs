@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { chart, Sandbox, startDaemon } from './support/daemon.mjs';
+import { rpc } from './support/sockets.mjs';
 
 const OUTSIDE = /outside/;
 const identity = 'LUT_1D_SIZE 2\n0 0 0\n1 1 1\n';
@@ -40,14 +41,23 @@ describe('the default folders', () => {
   const secret = place(within('secret', 'secret.exr'));
   let daemon;
   let transports;
+  let methods;
   before(async () => {
     daemon = await startDaemon([place(within('shots', 'first.exr')), '--size', '64x36'], { sandbox });
     transports = [daemon, await daemon.connect()];
+    ({ methods } = await daemon.call('rpc.discover'));
   });
   after(() => daemon.stop());
 
   async function refuses(method, params, message) {
     for (const transport of transports) await assert.rejects(transport.call(method, params), message);
+    const name = methods.find((each) => each.name === method)['x-mcp-tool'];
+    if (!name) return;
+    const headers = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
+    const body = rpc('tools/call', { name, arguments: params });
+    const { result } = (await daemon.request('/mcp', { body, headers })).json;
+    assert.ok(result.isError, name);
+    assert.match(result.content[0].text, message);
   }
 
   it("are the working folder and the source's", async () => {
@@ -69,6 +79,26 @@ describe('the default folders', () => {
     await refuses('frame.compare', { a: secret, b: secret }, OUTSIDE);
     const query = new URLSearchParams({ set: JSON.stringify({ 'lut.file': table }) });
     assert.match((await daemon.request(`/capture.png?${query}`)).text, OUTSIDE);
+  });
+
+  it('hold for every other field that names a file', async () => {
+    const table = place(within('secret', 'secret.cube'), identity);
+    const look = (params) => JSON.stringify({ tonewire_preset: 1, params });
+    const theirs = place(within('secret', 'look.json'), look({}));
+    const ours = place(within('work', 'look.json'), look({ 'lut.file': '../secret/secret.cube' }));
+    const tuning = { parameters: { 'exposure.ev': [0, 1] }, objective: { type: 'match', reference: secret } };
+    for (const [method, params] of [
+      ['params.set', { values: { 'scene.environment': secret } }],
+      ['presets.load', { name: theirs }],
+      ['presets.load', { name: ours }],
+      ['presets.load', { name: secret }],
+      ['frame.capture', { source: secret }],
+      ['frame.stats', { preset: theirs }],
+      ['frame.compare', { a: { source: secret }, b: {} }],
+      ['frame.sweep', { values: { 'lut.file': [table] } }],
+      ['tune.run', tuning],
+    ])
+      await refuses(method, params, OUTSIDE);
   });
 
   it('do not tell whether a file outside exists', async () => {
@@ -114,6 +144,7 @@ describe('the default folders', () => {
 
     const untouched = filesIn(within('secret'));
     fs.symlinkSync(within('secret'), within('work', 'captures', 'door'));
+    await refuses('grade.export', { path: 'door/out.cube', points: 2 }, OUTSIDE);
     for (const outside of ['../out.png', within('secret', 'out.png'), 'door/out.png', 'door/deeper/out.png'])
       await refuses('frame.capture', { path: outside, overwrite: true }, /./);
     assert.deepEqual(filesIn(within('secret')), untouched);
@@ -163,10 +194,12 @@ describe('other folders', () => {
     }
   });
 
-  it('are just those that --root and --capture-dir name', async (t) => {
+  it('are just those that --root, --capture-dir and --preset-dir name', async (t) => {
     const sandbox = new Sandbox();
     const [home, out] = [sandbox.env.HOME, path.join(sandbox.folder, 'out')];
-    const daemon = await startDaemon([chart, '--root', home, '--capture-dir', out], { sandbox });
+    const daemon = await startDaemon([chart, '--root', home, '--capture-dir', out, '--preset-dir', out], {
+      sandbox,
+    });
     t.after(() => daemon.stop());
     await daemon.call('scene.load', { source: place(path.join(home, 'a.exr')) });
     await assert.rejects(
@@ -174,18 +207,34 @@ describe('other folders', () => {
       OUTSIDE,
     );
     await daemon.call('frame.capture', { path: 'one.png' });
-    assert.deepEqual([filesIn(out), filesIn(daemon.cwd)], [['one.png'], ['b.exr']]);
+    await daemon.call('presets.save', { name: 'mine' });
+    assert.deepEqual([filesIn(out), filesIn(daemon.cwd)], [['mine.json', 'one.png'], ['b.exr']]);
   });
 
   it('are not written to at all with --read-only', async (t) => {
     const daemon = await startDaemon([chart, '--read-only']);
     t.after(() => daemon.stop());
+    const client = await daemon.connect();
+    const { revision } = await client.call('loop.status');
+    const changes =
+      /^(params\.(?!list|get)|presets\.(?!list)|scene\.load|camera\.set|output\.|loop\.(?!status))/;
+    for (const { name } of (await client.call('rpc.discover')).methods.filter(({ name }) =>
+      changes.test(name),
+    ))
+      await assert.rejects(client.call(name), /read-only/, name);
     for (const [method, params] of Object.entries({
-      'params.set': { values: { 'exposure.ev': 1 } },
-      'presets.save': { name: 'mine' },
       'frame.capture': { path: 'one.png' },
+      'frame.compare': { a: {}, path: 'one.png' },
+      'frame.sweep': { values: { 'exposure.ev': [0] }, path: 'one.png' },
+      'grade.export': { path: 'one.cube' },
+      'tune.run': {
+        parameters: { 'exposure.ev': [0, 1] },
+        objective: { type: 'stats', goals: { 'luma.mean': 0.5 } },
+        apply: true,
+      },
     }))
-      await assert.rejects(daemon.call(method, params), /read-only/);
+      await assert.rejects(daemon.call(method, params), /read-only/, method);
+    assert.equal((await client.call('loop.status')).revision, revision);
     assert.equal((await daemon.request('/upload?name=a.cube', { body: identity })).status, 403);
     await daemon.request('/capture.png?path=one.png');
     assert.equal((await daemon.request('/capture.png')).status, 200);
