@@ -82,7 +82,7 @@ static int run(const tw_command *command, int argc, const char **argv) {
     tw_image map = {0};
     tw_compare_desc desc = {.pixels_per_degree = isnan(pixels_per_degree) ? 0 : pixels_per_degree,
                             .map = &map};
-    tw_comparison result;
+    tw_comparison result = {0};
     bool done =
         compare(sides, &desc, &result, &error) && (!map_path || tw_compare_save_map(&map, map_path, &error));
     tw_image_free(&sides[0].image);

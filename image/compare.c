@@ -39,7 +39,7 @@ static void read_signal(const tw_image *picture, int y, bool hdr, float *row) {
 static bool subtract_rows(void *user, int first, int end) {
     differences *d = user;
     int width = d->pictures[0]->width, m = d->pictures[0]->channels, n = d->pictures[1]->channels;
-    float *a = malloc(sizeof *a * width * (m + n)), largest = 0;
+    float *a = calloc((size_t)width * (m + n), sizeof *a), largest = 0;
     if (!a) return false;
     float *b = a + width * m;
     double squares = 0;

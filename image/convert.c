@@ -32,12 +32,15 @@ enum { BINS = 4096 };
 static pthread_once_t srgb_once = PTHREAD_ONCE_INIT;
 static struct {
     float linear[256], end[256];
+    uint16_t linear_half[256], alpha_half[256];
     uint8_t first_code[BINS + 1];
 } srgb;
 
 static void fill_srgb(void) {
     for (int code = 0; code < 256; code++) {
         srgb.linear[code] = tw_srgb_to_linear(code / 255.0F);
+        srgb.linear_half[code] = imath_float_to_half(srgb.linear[code]);
+        srgb.alpha_half[code] = imath_float_to_half(code / 255.0F);
         srgb.end[code] = tw_srgb_to_linear((code + 0.5F) / 255);
     }
     for (int bin = 0, code = 0; bin <= BINS; bin++) {
@@ -101,7 +104,7 @@ static void change_channels(const float *in, int from, float *out, int to, int w
 static bool convert_rows(void *user, int first, int end) {
     const conversion *c = user;
     int width = c->in->width, from = c->in->channels, to = c->out->channels;
-    float *read = malloc(sizeof *read * width * (from + to));
+    float *read = calloc((size_t)width * (from + to), sizeof *read);
     if (!read) return false;
     float *changed = from == to ? read : read + width * from;
     for (int y = first; y < end; y++) {
@@ -113,11 +116,26 @@ static bool convert_rows(void *user, int first, int end) {
     return true;
 }
 
+/* What every 8-bit source goes through on its way to the GPU. */
+static bool widen_rgba_rows(void *user, int first, int end) {
+    const conversion *c = user;
+    pthread_once(&srgb_once, fill_srgb);
+    uint16_t *out = tw_image_row(c->out, first);
+    for (const uint8_t *in = tw_image_row(c->in, first), *last = tw_image_row(c->in, end); in < last;
+         in += 4) {
+        for (int i = 0; i < 3; i++)
+            *out++ = srgb.linear_half[in[i]];
+        *out++ = srgb.alpha_half[in[3]];
+    }
+    return true;
+}
+
 bool tw_image_convert(const tw_image *in, tw_sample_type type, int channels, tw_image *out, tw_error *error) {
     if (type == in->type && channels == in->channels)
         return tw_image_crop(in, 0, 0, in->width, in->height, out, error);
     *out = (tw_image){in->width, in->height, channels, type, NULL};
-    return tw_image_fill(out, convert_rows, &(conversion){in, out}, error);
+    bool widen = in->type == TW_U8 && type == TW_F16 && in->channels == 4 && channels == 4;
+    return tw_image_fill(out, widen ? widen_rgba_rows : convert_rows, &(conversion){in, out}, error);
 }
 
 bool tw_image_crop(const tw_image *in, int x, int y, int width, int height, tw_image *out, tw_error *error) {

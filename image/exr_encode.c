@@ -75,7 +75,7 @@ static bool encode_block(void *user, int first, int end) {
     encoder *e = user;
     tw_bytes *block = &e->blocks[first / BLOCK_ROWS];
     size_t size = e->row_size * (end - first);
-    uint8_t *plain = malloc(2 * size), *at = plain;
+    uint8_t *plain = calloc(2, size), *at = plain;
     block->data = malloc(tw_deflate_bound(size));
     if (plain && block->data) {
         for (int y = first; y < end; y++)

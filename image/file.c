@@ -89,7 +89,7 @@ bool tw_draft_publish(tw_draft *draft, unsigned flags, tw_error *error) {
 }
 
 static bool write_whole(const char *path, const void *data, size_t size, unsigned flags, tw_error *error) {
-    tw_draft draft;
+    tw_draft draft = {0};
     if (!tw_draft_open(&draft, path, error)) return false;
     if (size) fwrite(data, 1, size, draft.file);
     return tw_draft_publish(&draft, flags, error);

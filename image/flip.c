@@ -168,6 +168,7 @@ static inline void filter_across(const flip *f, const float *rgb, float gain, ro
         shown[i] =
             f->hdr ? tone_map(tw_min(tw_hold(rgb[i], 0, TW_HALF_MAX) * gain, 100)) : tw_hold(rgb[i], 0, 1);
     for (int x = 0; x < span; x++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the loop above has filled them
         triple c = rgb_to_xyz(shown[x], shown[span + x], shown[2 * span + x]);
         opponent[0][x] = c.y;
         opponent[1][x] = c.x - c.y;

@@ -84,6 +84,9 @@ static uint8_t *find_segment(uint8_t *file, uint8_t kind) {
 }
 
 static bool join_strips(const encoder *e, int count, tw_bytes *bytes) {
+    uint8_t *height = find_segment(e->strips[0].data, START_OF_FRAME) + 5;
+    height[0] = e->image->height >> 8;
+    height[1] = e->image->height & 0xff;
     size_t room = 0;
     for (int i = 0; i < count; i++)
         room += e->strips[i].size;
@@ -95,9 +98,6 @@ static bool join_strips(const encoder *e, int count, tw_bytes *bytes) {
         at = mempcpy(at, from, s->data + s->size - from);
         if (i + 1 < count) at[-1] = JPEG_RST0 + i % 8; /* in place of the end-of-image marker */
     }
-    uint8_t *height = find_segment(bytes->data, START_OF_FRAME) + 5;
-    height[0] = e->image->height >> 8;
-    height[1] = e->image->height & 0xff;
     bytes->size = at - bytes->data;
     return true;
 }

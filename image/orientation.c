@@ -18,7 +18,8 @@ int tw_exif_orientation(const uint8_t *exif, size_t size) {
     if (directory > size - 2) return 0;
     size_t count = read_number(exif, directory, 2);
     for (size_t at = directory + 2; count > 0 && at + ENTRY <= size; count--, at += ENTRY)
-        if (read_number(exif, at, 2) == ORIENTATION_TAG) return (int)read_number(exif, at + 8, 2);
+        if (read_number(exif, at, 2) == ORIENTATION_TAG && read_number(exif, at + 8, 2) <= 8)
+            return (int)read_number(exif, at + 8, 2);
     return 0;
 }
 

@@ -148,16 +148,16 @@ bool tw_png_encode(const tw_image *image, const char *note, tw_bytes *bytes, tw_
     enum { OTHER_CHUNKS = 256 };
     uint8_t *file = malloc(OTHER_CHUNKS + (note ? strlen(note) : 0) + strip_room * count);
     e.strips = calloc(count, sizeof *e.strips);
-    *bytes = (tw_bytes){0};
+    size_t size = 0;
     if (file && e.strips) {
         uint8_t *body = put_head(file, &e, note);
         for (int i = 0; i < count; i++)
             e.strips[i].chunk = body + strip_room * i;
         if (tw_parallel_runs(image->height, e.strip_rows, encode_strip, &e))
-            *bytes = (tw_bytes){file, join_strips(body, e.strips, count) - file};
+            size = join_strips(body, e.strips, count) - file;
     }
     free(e.strips);
-    if (bytes->data) return true;
-    free(file);
-    return tw_fail(error, TW_ERROR_MEMORY, "no memory to encode a PNG");
+    if (!size) free(file);
+    *bytes = (tw_bytes){size ? file : NULL, size};
+    return size || tw_fail(error, TW_ERROR_MEMORY, "no memory to encode a PNG");
 }

@@ -33,8 +33,9 @@ void tw_file_name_add(tw_file_name *name, const char *separator, const char *tex
 
 static void add_plain(tw_file_name *name, const cJSON *value) {
     char number[TW_FLOAT_TEXT];
-    if (cJSON_IsString(value))
-        tw_file_name_add(name, "_", *value->valuestring ? tw_path_name(value->valuestring) : "none");
+    const char *text = cJSON_GetStringValue(value);
+    if (text)
+        tw_file_name_add(name, "_", *text ? tw_path_name(text) : "none");
     else if (cJSON_IsNumber(value))
         tw_file_name_add(name, "_", tw_float_text((float)value->valuedouble, number));
     else

@@ -23,7 +23,7 @@ typedef struct inputs {
 static bool perform(task what, inputs *in, tw_error *error) {
     tw_image made = {0};
     tw_bytes *file = &in->files[what % 3];
-    if (what <= EXR) free(file->data);
+    if (what <= EXR) free(file->data), file->data = NULL;
     bool ok = what == PNG      ? tw_png_encode(&in->bytes, NULL, file, error)
               : what == JPEG   ? tw_jpeg_encode(&in->bytes, 85, NULL, file, error)
               : what == EXR    ? tw_exr_encode(&in->halves, NULL, NULL, file, error)

@@ -6,7 +6,7 @@
 static void refuses_what_cjson_lets_through(void **state) {
     (void)state;
     static const char *const cases[][2] = {
-        {"{} x", "unexpected"},
+        {"{} x", "bare word"},
         {"{} 1", "more text"},
         {"[01]", "number"},
         {"[1.]", "number"},

@@ -69,9 +69,9 @@ static void numbers_ignore_a_comma_locale(void **state) {
 
     tw_error error;
     tw_lut *lut = tw_lut_load(test_write("a.cube", "LUT_1D_SIZE 2\n0 0.25 0\n1 1 1\n"), &error);
-    tw_bytes cube;
+    tw_bytes cube = {0};
     assert_ok(lut && tw_cube_encode(lut, "a", &cube, &error));
-    assert_non_null(memmem(cube.data, cube.size, " 0.250000 ", 10));
+    assert_true(cube.data && memmem(cube.data, cube.size, " 0.250000 ", 10));
     free(cube.data);
     tw_lut_free(lut);
     cJSON *json = tw_json_load(test_write("a.json", "[0.25, -1.5e-7]"), &error);

@@ -119,7 +119,7 @@ static void public_cubes_read_and_write_as_opencolorio_does(void **state) {
     assert_int_equal(glob(pattern, 0, NULL, &files), 0);
     for (size_t i = 0; i < files.gl_pathc; i++) {
         tw_error error;
-        tw_bytes bytes;
+        tw_bytes bytes = {0};
         tw_lut *lut = tw_lut_load(files.gl_pathv[i], &error);
         assert_ok(lut && tw_cube_encode(lut, "a \"title\"", &bytes, &error));
         assert_ocio_agrees(files.gl_pathv[i], lut);
