@@ -56,8 +56,13 @@ void tw_rig_plan(tw_engine *engine, tw_rig *rig, const tw_take *take) {
 
     rig->take = *take;
     rig->take.cut |= !rig->drawn;
-    draw->plan.previous_time = rig->take.cut ? draw->plan.time : before.plan.time;
-    draw->previous_camera = rig->take.cut ? draw->camera : before.camera;
+    draw->plan.previous_time = before.plan.time;
+    draw->previous_camera = before.camera;
+    if (rig->take.cut) { /* nothing was drawn a frame ago, but motion still leads there */
+        now.frame -= now.frame > 0;
+        draw->plan.previous_time = time_of(now.frame);
+        tw_shot_camera(&now, &draw->previous_camera);
+    }
     rig->frame = (tw_frame){.jitter = {draw->plan.jitter[0], draw->plan.jitter[1]}};
     rig->drawn = false;
     engine->drawing = rig;
@@ -87,6 +92,11 @@ static bool run_stack(tw_engine *engine, tw_rig *rig, bool again, float dt, tw_e
         .passes = uses,
         .pass_count = (size_t)engine->pass_count,
     };
+    float view[16];
+    if (rig->shot.source->ops->camera) {
+        tw_camera_view(&rig->draw.previous_camera, view);
+        run.view_before_cut = view;
+    }
     rig->pass_builds = engine->pass_builds;
     return rig->drawn = tw_post_run(rig->post, &run, error);
 }

@@ -118,7 +118,7 @@ static bool same_matrix(const float a[16], const float b[16]) {
 void tw_camera_reprojection(const tw_post *post, float matrix[16]) {
     const tw_frame *now = &post->run.frame, *before = &post->previous_frame;
     memset(matrix, 0, sizeof(mat4));
-    if (!post->has_history || !now->has_camera || !before->has_camera) return;
+    if (!now->has_camera || !before->has_camera) return;
     if (same_matrix(now->view, before->view) && same_matrix(now->projection, before->projection)) return;
 
     mat4 step, result;

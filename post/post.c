@@ -1,5 +1,6 @@
 /* A stack's life, and its runs: which stages a run needs, in what order. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "post/ao.h"
 #include "post/bloom.h"
@@ -149,7 +150,9 @@ static tw_stage adopt(tw_post *post, tw_post_run_desc run, const tw_frame_textur
     } else {
         post->has_history =
             post->stages_done && !run.frame.cut && same_size(&textures->color, &post->given.color);
-        post->previous_frame = post->run.frame;
+        post->previous_frame = post->has_history ? post->run.frame : run.frame;
+        if (!post->has_history && run.view_before_cut)
+            memcpy(post->previous_frame.view, run.view_before_cut, sizeof run.frame.view);
         post->given = *textures;
         post->serial++;
     }

@@ -221,6 +221,8 @@ typedef struct tw_post_run_desc {
     int sample;
     /* Nobody will look at this run: stop after the last stage that keeps a history. */
     bool lead_in;
+    /* Without a history, the view matrix that the `motion` target leads back to. NULL for this frame's. */
+    const float *view_before_cut;
 
     const tw_pass_use *passes;
     size_t pass_count;
