@@ -183,6 +183,7 @@ static bool copy_opaque(tw_canvas *canvas, tw_rect area, tw_error *error) {
                  canvas->has_glass ? blurring : device->linear);
     bind_texture(gl, TW_UNIT_OPAQUE_DEPTH, &canvas->opaque, TW_ATTACH_DEPTH, device->nearest);
     bind_texture(gl, TW_UNIT_MIRROR, &canvas->mirror, TW_ATTACH_COLOR, device->linear);
+    bind_texture(gl, TW_UNIT_MIRROR_DEPTH, &canvas->mirror, TW_ATTACH_DEPTH, device->nearest);
     return true;
 }
 

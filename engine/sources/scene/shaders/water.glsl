@@ -7,6 +7,7 @@
 layout(binding = 19) uniform sampler2D opaque;
 layout(binding = 20) uniform sampler2D opaque_depth;
 layout(binding = 21) uniform sampler2D mirror;
+layout(binding = 22) uniform sampler2D mirror_depth;
 
 // Two layers drift across each other. Their speeds are whole tiles an hour, when `time` wraps.
 void ripples(vec2 at, out vec4 first, out vec4 second) {
@@ -29,7 +30,8 @@ void main() {
     // The slope across and along the view. A grazing ray is bent up and down far more than sideways.
     vec2 uv = gl_FragCoord.xy / view.size, along = normalize(to_eye.xz + 1e-6);
     vec2 bend = vec2(dot(slope, vec2(along.y, -along.x)) * view.size.y / view.size.x, dot(slope, along));
-    vec3 above = textureLod(mirror, clamp(uv + bend * vec2(0.5, 1.0), view.copied.xy, view.copied.zw), 0.0).rgb;
+    vec2 mirrored = clamp(uv + bend * vec2(0.5, 1.0), view.copied.xy, view.copied.zw);
+    vec3 above = textureLod(mirror, mirrored, 0.0).rgb;
 
     // Shallow water bends little, and nothing that stands out of the water may be seen through it.
     vec3 straight = bed_at(uv);
@@ -48,8 +50,15 @@ void main() {
     // Schlick's curve has a fifth power. This one gives a pool the mirror that the eye remembers.
     float grazing = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0);
     float fresnel = mix(0.03, 1.0, grazing * grazing * grazing);
-    out_color = vec4(safe(hazed(mix(below, above, fresnel), v_position, 1.0)), 1.0);
-    out_motion = vec4(0.0);
-    float changing = elapsed > 0.0 ? 0.15 : 0.0;
-    out_reactive = vec4(min(changing + 0.6 * parallax(v_position, vec3(0.0), to_eye), 0.9));
+    vec3 color = mix(below, above, fresnel);
+    out_color = vec4(safe(hazed(color, v_position, 1.0)), 1.0);
+
+    // The eye follows the mirror image, which lies far behind the surface, so the motion does too. That is
+    // wrong for the bed by as much, and history is trusted less where the bed is most of what is seen.
+    vec2 slip = previous_pixel(unproject(uv, textureLod(mirror_depth, mirrored, 0.0).r)) -
+                previous_pixel(unproject(uv, gl_FragCoord.z));
+    slip = length(slip) > 0.01 ? clamp(slip, -view.size, view.size) : vec2(0.0);
+    float of_bed = 1.0 - luma(above) * fresnel / max(luma(color), 1e-9), rippling = elapsed > 0.0 ? 0.15 : 0.0;
+    out_motion = vec4(slip, 0.0, 1.0);
+    out_reactive = vec4(min(rippling + 0.3 * of_bed * of_bed * length(slip), 0.7));
 }
