@@ -1,7 +1,7 @@
 /* Keyframes, clips, skins and morph targets. */
 #include <math.h>
 
-#include "tests/gltf/maker.h"
+#include "tests/support/maker.h"
 
 #define CLIP(node, path, interpolation, output)                                                              \
     "{'channels': [{'sampler': 0, 'target': {'node': " #node ", 'path': '" path "'}}],"                      \

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "image/file.h"
-#include "tests/gltf/maker.h"
+#include "tests/support/maker.h"
 
 #define TEXTURED(uri)                                                                                        \
     "'nodes': [{'mesh': 0}], 'meshes': [{'primitives': [{'attributes': {'POSITION': 0}, 'material': 0}]}],"  \

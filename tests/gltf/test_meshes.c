@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "image/file.h"
-#include "tests/gltf/maker.h"
+#include "tests/support/maker.h"
 
 #define ONE_PRIMITIVE(members) "'nodes': [{'mesh': 0}], 'meshes': [{'primitives': [{" members "}]}]"
 

@@ -1,4 +1,4 @@
-#include "tests/gltf/maker.h"
+#include "tests/support/maker.h"
 
 #include <stdlib.h>
 
