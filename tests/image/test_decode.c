@@ -1,4 +1,5 @@
 /* Files written by other programs, against what OpenImageIO reads from them. */
+#include <OpenEXR/ImfCRgbaFile.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -78,6 +79,31 @@ static void luminance_and_chroma_come_out_in_colour(void **state) {
         red_over_blue = fmax(red_over_blue, sample_of(&flower, 300, y, 0) / sample_of(&flower, 300, y, 2));
     assert_true(red_over_blue > 3);
     tw_image_free(&flower);
+}
+
+static void luminance_with_and_without_chroma(void **state) {
+    (void)state;
+    enum { WIDTH = 8, HEIGHT = 300 };
+    static ImfRgba row[WIDTH];
+    for (int x = 0; x < WIDTH; x++)
+        row[x] = (ImfRgba){tw_float_to_half(2), tw_float_to_half(0.5F), tw_float_to_half(0.25F), 0};
+    for (int chroma = 0; chroma < 2; chroma++) {
+        ImfHeader *header = ImfNewHeader();
+        ImfHeaderSetDataWindow(header, 0, 0, WIDTH - 1, HEIGHT - 1);
+        ImfHeaderSetDisplayWindow(header, 0, 0, WIDTH - 1, HEIGHT - 1);
+        ImfOutputFile *file =
+            ImfOpenOutputFile(test_scratch("y.exr"), header, chroma ? IMF_WRITE_YC : IMF_WRITE_Y);
+        assert_true(file && ImfOutputSetFrameBuffer(file, row, 1, 0) && ImfOutputWritePixels(file, HEIGHT));
+        ImfCloseOutputFile(file);
+        ImfDeleteHeader(header);
+
+        tw_image image = load_picture(test_scratch("y.exr"));
+        const float colour[] = {2, 0.5F, 0.25F}, luminance = 0.801F;
+        for (int y = 0; y < HEIGHT; y++)
+            for (int c = 0; c < 4; c++)
+                assert_near(sample_of(&image, 3, y, c), c == 3 ? 1 : chroma ? colour[c] : luminance, 0.03);
+        tw_image_free(&image);
+    }
 }
 
 static void the_display_window_frames_the_data(void **state) {
@@ -231,6 +257,7 @@ int main(void) {
         cmocka_unit_test(every_exr_compression_and_layout),
         cmocka_unit_test(public_exr_and_radiance_files),
         cmocka_unit_test(luminance_and_chroma_come_out_in_colour),
+        cmocka_unit_test(luminance_with_and_without_chroma),
         cmocka_unit_test(the_display_window_frames_the_data),
         cmocka_unit_test(blender_layers_and_parts),
         cmocka_unit_test(tall_files),
