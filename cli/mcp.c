@@ -111,7 +111,7 @@ static bool describes_daemon(const tw_daemon_desc *own) {
 static int run(const tw_command *command, int argc, const char **argv) {
     static bridge b;
     static tw_render_options render;
-    static tw_server_desc server;
+    static tw_server_desc server = {.transient = true};
     static tw_daemon_desc own = {.render = &render, .server = &server, .companion = carry_to_own, .user = &b};
     static tw_daemon_options which;
     int read_only = 0, paused = 1;
@@ -139,7 +139,9 @@ static int run(const tw_command *command, int argc, const char **argv) {
 
     tw_instance daemon;
     tw_error error = {TW_ERROR_NOT_FOUND, ""};
-    if (!describes_daemon(&own) && tw_daemon_find(&which, &daemon, &error))
+    /* Another agent's own daemon would end under this one's feet. */
+    if (!describes_daemon(&own) && tw_daemon_find(&which, &daemon, &error) &&
+        (which.port || !daemon.transient))
         return carry(&b, &daemon, &error) ? TW_EXIT_DONE : tw_cli_fail(&error);
     if (error.id != TW_ERROR_NOT_FOUND || which.url) return tw_cli_fail(&error);
     int status = tw_daemon_run(&own);

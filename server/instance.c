@@ -60,6 +60,7 @@ static char *describe(const tw_instance *instance) {
     cJSON_AddStringToObject(json, "token", instance->token);
     cJSON_AddStringToObject(json, "fingerprint", instance->fingerprint);
     cJSON_AddNumberToObject(json, "port", instance->port);
+    cJSON_AddBoolToObject(json, "transient", instance->transient);
     cJSON_AddNumberToObject(json, "pid", getpid());
     cJSON_AddStringToObject(json, "folder", getcwd(here, sizeof here) ? here : "");
     char *text = tw_json_print(json, true);
@@ -130,6 +131,7 @@ static bool read_candidate(const char *path, candidate *found) {
                     copy_field(json, "folder", folder, sizeof folder);
     if (complete) {
         instance->port = port->valueint;
+        instance->transient = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(json, "transient"));
         found->started_here = getcwd(here, sizeof here) && !strcmp(here, folder);
         found->started_at = (double)status.st_mtim.tv_sec + 1e-9 * (double)status.st_mtim.tv_nsec;
     }
@@ -138,6 +140,7 @@ static bool read_candidate(const char *path, candidate *found) {
 }
 
 static bool is_better(const candidate *a, const candidate *b) {
+    if (a->instance.transient != b->instance.transient) return b->instance.transient;
     return a->started_here != b->started_here ? a->started_here : a->started_at > b->started_at;
 }
 

@@ -14,6 +14,7 @@ typedef struct tw_instance {
     char token[TW_MAX_TOKEN + 1];
     char fingerprint[TW_FINGERPRINT_SIZE]; /* empty without TLS */
     int port;
+    bool transient; /* as in tw_server_desc */
 } tw_instance;
 
 enum { TW_LINK_SIZE = sizeof((tw_instance *)0)->url + sizeof "/#token=" + 3 * TW_MAX_TOKEN };
@@ -27,5 +28,6 @@ tw_instance_file *tw_instance_publish(const tw_instance *instance, tw_error *err
 void tw_instance_withdraw(tw_instance_file *file); /* may be NULL */
 
 /* Finds the server on `port`. For port 0: the newest that was started in the working folder, else the newest
- * of all. Returns how many could have been meant; none is TW_ERROR_NOT_FOUND. Removes stale files. */
+ * of all; a transient one only if there is no other. Returns how many could have been meant; none is
+ * TW_ERROR_NOT_FOUND. Removes stale files. */
 int tw_instance_find(int port, tw_instance *instance, tw_error *error);

@@ -83,6 +83,7 @@ static bool start(tw_server *server, const tw_server_desc *desc, tw_error *error
     snprintf(instance->url, sizeof instance->url, "%s://%s:%d", tls ? "https" : "http", listeners.host,
              listeners.port);
     memcpy(instance->token, server->access.token, sizeof instance->token);
+    instance->transient = desc->transient;
     tw_instance_link(instance, server->link);
     server->network.access = &server->access;
     return tw_network_start(&server->network, error);

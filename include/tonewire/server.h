@@ -36,8 +36,9 @@ typedef struct tw_server_desc {
     const char *capture_dir; /* where clients may write pictures; default: captures/ in the working folder */
     bool read_only;          /* clients may look and measure, but change and write nothing */
 
-    bool unlisted; /* write no instance file, so that `tonewire call`, `url` and `mcp` do not find it */
-    tw_log log;    /* never sees the token */
+    bool unlisted;  /* write no instance file, so that `tonewire call`, `url` and `mcp` do not find it */
+    bool transient; /* it ends with one agent's session, so `tonewire mcp` joins it only by its port */
+    tw_log log;     /* never sees the token */
 } tw_server_desc;
 
 /* Any thread. Answers as soon as it returns, even before the engine is attached. A port that is taken is

@@ -226,6 +226,24 @@ test('with a source it runs a daemon of its own, and keeps pictures small', asyn
   assert.equal((await daemon.call('loop.status')).width, 64);
 });
 
+test("an agent joins a lasting daemon, and another agent's only by its port", async (t) => {
+  const sandbox = new Sandbox();
+  const scene = async (client) => findings(await client.use('list_scenes', {})).current.name;
+  const join = (...args) => connect(t, '2025-11-25', 'stdio', { args, sandbox });
+  await scene(await join(chart));
+  const { port } = new URL((await sandbox.run(['url'])).stdout);
+  assert.equal(await scene(await join('--port', port)), chart);
+  const apart = await join();
+  assert.equal(await scene(apart), 'courtyard');
+  await apart.close();
+
+  const lasting = await startDaemon(['tunnel', '--size', '16x9', '--paused'], { sandbox });
+  await scene(await join(chart));
+  const joined = await join();
+  assert.equal(await scene(joined), 'tunnel');
+  await lasting.stop();
+});
+
 test('--read-only hides and refuses what changes state, even on a daemon that allows it', async (t) => {
   const client = await connect(t, '2025-11-25', 'stdio', { args: ['--read-only'] });
   const { tools } = await client.listTools();
