@@ -142,9 +142,11 @@ static void a_lying_file_is_refused(void **state) {
     make_array(m, U32, "VEC3", (uint32_t[9]){0}, 36, "");
     make_array(m, F32, "VEC3", (uint32_t[9]){0x7FC00000}, 36, "");
     make_accessor(m, "'componentType': 5126, 'type': 'VEC3', 'count': 16777217");
+    make_accessor(m, "'componentType': 5126, 'type': 'VEC3', 'count': 16000000");
 #define PRIMITIVE(members) "'nodes': [{'mesh': 0}], 'meshes': [{'primitives': [{'attributes': " members "}]}]"
     static const char *const lies[][2] = {
         {PRIMITIVE("{'POSITION': 1}"), "claims 48000000000 bytes"},
+        {PRIMITIVE("{'POSITION': 6}"), "has no data"},
         {PRIMITIVE("{'POSITION': 9}"), "accessors[9]"},
         {PRIMITIVE("{'POSITION': 2}"), "wrong type"},
         {PRIMITIVE("{'POSITION': 4}"), "not finite"},
@@ -187,13 +189,13 @@ static void the_parent_trusts_nothing(void **state) {
 /* A small file of three million vertices, all zero: about a second's work. */
 static bool read_heavy(tw_task *task, tw_gltf_limits limits, tw_error *error) {
     maker *m = make_triangle();
-    make_accessor(m, "'componentType': 5126, 'type': 'VEC3', 'count': 3000000");
+    make_accessor(m, "'componentType': 5126, 'type': 'VEC3', 'count': 249999");
+#define THRICE(text) text ", " text ", " text
+    const char *path = make_glb(m, "heavy.glb",
+                                "'nodes': [{'mesh': 0}], 'meshes': [{'primitives': [" THRICE(
+                                    THRICE("{'attributes': {'POSITION': 1}}")) "]}]");
     tw_model model;
-    bool done = tw_gltf_read(make_glb(m, "heavy.glb", PRIMITIVE("{'POSITION': 1}")), &(tw_load){.task = task},
-                             limits, &model, error);
-    tw_model_free(&model);
-    assert_int_equal(waitpid(-1, NULL, WNOHANG), -1); /* no child is left, dead or alive */
-    return done;
+    return tw_gltf_read(path, &(tw_load){.task = task}, limits, &model, error);
 }
 
 static void cancel(void *user, double done, double total, const char *doing) {

@@ -193,6 +193,17 @@ static void any_scale_is_framed(void **state) {
     }
 }
 
+static void a_distant_model_is_brought_to_the_origin(void **state) {
+    (void)state;
+    tw_model model =
+        read_made(make_triangle(), TRIANGLE_MESH ", 'nodes': [{'children': [1]}, {'mesh': 0, 'translation': "
+                                                 "[4e6, 0, -3e6], 'scale': [0.01, 0.01, 0.01]}]");
+    assert_values(model.min, 0, -0.005f, 0);
+    assert_values(model.max, 0.01f, 0.005f, 0);
+    assert_non_null(strstr(logged, "becomes the origin"));
+    tw_model_free(&model);
+}
+
 static void compressed_models_are_decoded(void **state) {
     (void)state;
     tw_model figure = must_read(test_public_file("gltf/RiggedFigure-Draco/RiggedFigure.gltf"));
@@ -243,6 +254,7 @@ int main(void) {
         cmocka_unit_test(materials_keep_what_assimp_drops),
         cmocka_unit_test(lights_and_cameras_follow_their_nodes),
         cmocka_unit_test(any_scale_is_framed),
+        cmocka_unit_test(a_distant_model_is_brought_to_the_origin),
         cmocka_unit_test(compressed_models_are_decoded),
         cmocka_unit_test(draco_meshes_may_pass_65536_vertices),
     };

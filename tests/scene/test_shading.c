@@ -50,7 +50,7 @@ static void show(card c) {
     assert_ok(tw_png_encode(c.texture.pixels ? &c.texture : &PICTURE(1, 0, 0, 0, 0), NULL, &png, &error));
     make_view(m, png.data, png.size, "");
     free(png.data);
-    char members[2048];
+    char members[8192];
     snprintf(members, sizeof members,
              "'meshes': [{'primitives': [{'mode': 5, 'material': 0, 'attributes': {'POSITION': 1, "
              "'TEXCOORD_0': 2}}]},"
@@ -136,7 +136,8 @@ static void alpha_masks_covers_and_blends(void **state) {
     assert_color(seen(0.5, NULL), 1, 0.75, 0.75);
 }
 
-#define LIT_CARD CARD ", {'translation': [0, 0, 1], 'extensions': {'KHR_lights_punctual': {'light': 0}}}"
+#define LAMP "{'translation': [0, 0, 1], 'extensions': {'KHR_lights_punctual': {'light': 0}}}"
+#define LIT_CARD CARD ", " LAMP
 
 static void lamps_fall_off_and_keep_to_their_cones(void **state) {
     (void)state;
@@ -149,6 +150,15 @@ static void lamps_fall_off_and_keep_to_their_cones(void **state) {
     SHOW(CHALK, LIT_CARD, "{'type': 'spot', 'spot': {'innerConeAngle': 0.2, 'outerConeAngle': 0.4}}");
     assert_near(seen(0.5, NULL)[0], 0.5 / M_PI, 0.002);
     assert_true(seen(0.75, NULL)[0] == 0);
+}
+
+static void many_lamps_add_up(void **state) {
+    (void)state;
+    char nodes[4096] = CARD;
+    for (int i = 0; i < 40; i++)
+        snprintf(nodes + strlen(nodes), sizeof nodes - strlen(nodes), ", " LAMP);
+    SHOW(CHALK, nodes, "{'type': 'point', 'intensity': 0.05}");
+    assert_near(seen(0.5, NULL)[0], 40 * 0.05 * 0.5 / M_PI, 0.003);
 }
 
 static void a_normal_map_leans_the_surface(void **state) {
@@ -224,6 +234,7 @@ int main(void) {
         cmocka_unit_test(only_front_faces_show_and_a_mirrored_node_keeps_its_front),
         cmocka_unit_test(alpha_masks_covers_and_blends),
         cmocka_unit_test(lamps_fall_off_and_keep_to_their_cones),
+        cmocka_unit_test(many_lamps_add_up),
         cmocka_unit_test(a_normal_map_leans_the_surface),
         cmocka_unit_test(the_sun_casts_shadows),
         cmocka_unit_test(white_things_vanish_in_even_light),

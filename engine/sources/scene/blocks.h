@@ -20,7 +20,7 @@ enum {
     TW_UNIT_COUNT,
 };
 
-enum { TW_BLOCK_ALIGNMENT = 256, TW_LAMPS_PER_ITEM = 16 };
+enum { TW_BLOCK_ALIGNMENT = 256 };
 
 typedef struct tw_lighting_block {
     mat4s shadow_matrix;

@@ -4,6 +4,8 @@
 #include "engine/sources/scene/model.h"
 #include "engine/sources/scene/space.h"
 
+enum { TW_LAMPS_PER_ITEM = 64 };
+
 /* Laid out as `Lamp` in shaders/blocks.glsl. */
 typedef struct tw_lamp {
     vec3s position;

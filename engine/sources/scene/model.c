@@ -61,10 +61,12 @@ void tw_model_pose(const tw_model *model, double time, tw_pose *pose) {
 
     for (int i = 0; i < model->node_count; i++) {
         int parent = model->nodes[i].parent;
-        if (parent == TW_NONE)
-            memcpy(pose->world[i], pose->local[i], sizeof(mat4));
-        else
+        if (parent != TW_NONE) {
             glm_mat4_mul((vec4 *)pose->world[parent], (vec4 *)pose->local[i], (vec4 *)pose->world[i]);
+            continue;
+        }
+        memcpy(pose->world[i], pose->local[i], sizeof(mat4));
+        glm_vec3_sub(pose->local[i] + 12, (float *)model->origin, pose->world[i] + 12);
     }
 }
 

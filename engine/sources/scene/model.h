@@ -142,6 +142,7 @@ struct tw_model {
     int primitive_count, material_count, image_count, node_count, joint_count, skin_count, light_count;
     int weight_count;
 
+    float origin[3];      /* the point of the file's space that is the world's origin */
     float min[3], max[3]; /* world bounds over the whole animation; see tw_model_measure */
     tw_setting *setting;  /* a built-in scene's own sky, water and baked light; NULL for a file */
 

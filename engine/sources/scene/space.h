@@ -1,7 +1,7 @@
 /* Vectors, matrices and boxes: cglm's, and the bridge to the plain float arrays of the other headers. */
 #pragma once
 
-#define CGLM_ALL_UNALIGNED
+#define CGLM_ALL_UNALIGNED 1
 #include <cglm/struct.h>
 #include <string.h>
 

@@ -4,7 +4,7 @@
 
 #include "engine/sources/gltf/importer/importer.h"
 
-enum { MAX_STRIDE = 256 };
+enum { MAX_STRIDE = 256, MAX_IMPLIED = 1 << 18 };
 
 static size_t component_size(size_t component) {
     switch (component) {
@@ -73,6 +73,7 @@ tw_accessor tw_import_accessor(tw_import *import, const cJSON *index, int min_wi
         tw_damaged("%zu is not a possible stride", stride);
     if (view && accessor.count)
         accessor.bytes = locate(import, json, (accessor.count - 1) * accessor.stride + element);
+    if (view && accessor.count > import->longest_array) import->longest_array = accessor.count;
     accessor.packed = accessor.bytes.data && accessor.stride == element && !tw_field(json, "sparse");
     return accessor;
 }
@@ -101,6 +102,9 @@ static void apply_sparse(tw_import *import, const tw_accessor *accessor, const c
 }
 
 float *tw_import_floats(tw_import *import, const tw_accessor *accessor) {
+    /* Zeros cost a file nothing, so a few bytes could ask for gigabytes of them. */
+    if (accessor->count > MAX_IMPLIED && accessor->count > import->longest_array)
+        tw_damaged("an accessor claims %zu elements, but has no data for them", accessor->count);
     float *values = tw_zeroed(accessor->count, accessor->width * sizeof *values);
     for (size_t i = 0; accessor->bytes.data && i < accessor->count; i++)
         read_element(accessor, accessor->bytes.data + i * accessor->stride, values + i * accessor->width);

@@ -242,6 +242,7 @@ static void run_assimp(request *r, tw_geometry *geometry) {
     if (!scene && strstr(aiGetErrorString(), "bad_alloc")) tw_need(NULL);
     if (!scene) tw_damaged("a mesh is damaged (%s)", aiGetErrorString());
     read_mesh(r, scene->mMeshes[0], geometry);
+    if (geometry->vertex_count > r->import->longest_array) r->import->longest_array = geometry->vertex_count;
     aiReleaseImport(scene);
     free(text);
 }

@@ -80,6 +80,7 @@ typedef struct tw_import {
 
     tw_gltf_array parts[TW_GLTF_PART_COUNT];
     size_t capacities[TW_GLTF_PART_COUNT];
+    size_t longest_array; /* of those whose elements the file really holds */
 } tw_import;
 
 void tw_import_open(tw_import *import, const char *path);

@@ -61,7 +61,7 @@ layout(std140, binding = 3) uniform Item {
     mat4 world, previous_world;
     int first_delta, vertex_count, target_count, first_weight;
     int first_joint, previous_pose, lamp_count, faceted;
-    Lamp lamps[16];
+    Lamp lamps[64];
 } item;
 
 const float PI = 3.14159265;
