@@ -186,7 +186,7 @@ static void the_parent_trusts_nothing(void **state) {
     tw_model_free(&model);
 }
 
-/* A small file of three million vertices, all zero: about a second's work. */
+/* A small file of two million vertices, all zero: about a second's work. */
 static bool read_heavy(tw_task *task, tw_gltf_limits limits, tw_error *error) {
     maker *m = make_triangle();
     make_accessor(m, "'componentType': 5126, 'type': 'VEC3', 'count': 249999");
@@ -195,7 +195,10 @@ static bool read_heavy(tw_task *task, tw_gltf_limits limits, tw_error *error) {
                                 "'nodes': [{'mesh': 0}], 'meshes': [{'primitives': [" THRICE(
                                     THRICE("{'attributes': {'POSITION': 1}}")) "]}]");
     tw_model model;
-    return tw_gltf_read(path, &(tw_load){.task = task}, limits, &model, error);
+    bool done = tw_gltf_read(path, &(tw_load){.task = task}, limits, &model, error);
+    tw_model_free(&model);
+    assert_int_equal(waitpid(-1, NULL, WNOHANG), -1); /* no child is left, dead or alive */
+    return done;
 }
 
 static void cancel(void *user, double done, double total, const char *doing) {
