@@ -13,6 +13,13 @@ struct tw_roots {
     char *folders[];
 };
 
+static void destroy(tw_roots *roots) {
+    for (char **folder = roots->folders; *folder; folder++)
+        free(*folder);
+    free(roots->last_resort);
+    free(roots);
+}
+
 tw_roots *tw_roots_create(const char *const *folders, size_t count, tw_error *error) {
     tw_roots *roots = calloc(1, sizeof *roots + (count + 1) * sizeof *roots->folders);
     if (!roots) return tw_fail(error, TW_ERROR_MEMORY, "out of memory"), NULL;
@@ -20,7 +27,7 @@ tw_roots *tw_roots_create(const char *const *folders, size_t count, tw_error *er
     for (size_t i = 0; i < count; i++) {
         if ((roots->folders[i] = realpath(folders[i], NULL))) continue;
         tw_fail(error, TW_ERROR_NOT_FOUND, "root %s: %s", folders[i], strerror(errno));
-        tw_roots_release(roots);
+        destroy(roots);
         return NULL;
     }
     return roots;
@@ -37,11 +44,7 @@ tw_roots *tw_roots_retain(const tw_roots *roots) {
 }
 
 void tw_roots_release(tw_roots *roots) {
-    if (!roots || --roots->references) return;
-    for (char **folder = roots->folders; *folder; folder++)
-        free(*folder);
-    free(roots->last_resort);
-    free(roots);
+    if (roots && !--roots->references) destroy(roots);
 }
 
 const char *const *tw_roots_list(const tw_roots *roots) {
