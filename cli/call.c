@@ -65,7 +65,7 @@ static bool call(const tw_daemon_options *which, const char *method, const char 
 }
 
 static int run(const tw_command *command, int argc, const char **argv) {
-    tw_daemon_options which = {0};
+    static tw_daemon_options which;
     const struct poptOption options[] = {tw_daemon_options_row(&which), POPT_TABLEEND};
     const char *arguments[2] = {0};
     tw_cli_parse(command, argc, argv, options, arguments, 1, 2);

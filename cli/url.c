@@ -2,7 +2,7 @@
 #include "cli/find.h"
 
 static int run(const tw_command *command, int argc, const char **argv) {
-    tw_daemon_options which = {0};
+    static tw_daemon_options which;
     const struct poptOption options[] = {tw_daemon_options_row(&which), POPT_TABLEEND};
     tw_cli_parse(command, argc, argv, options, NULL, 0, 0);
 
