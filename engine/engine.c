@@ -32,7 +32,7 @@ tw_engine *tw_engine_create(const tw_engine_desc *desc, tw_error *error) {
     engine->log = (tw_log){tw_engine_write_log, engine};
     engine->preset_dir = user_folder(desc->preset_dir, "XDG_DATA_HOME", ".local/share", "tonewire/presets");
     engine->cache_dir = user_folder(desc->cache_dir, "XDG_CACHE_HOME", ".cache", "tonewire");
-    engine->memory_budget = (size_t)sysconf(_SC_PHYS_PAGES) / 4 * (size_t)sysconf(_SC_PAGESIZE);
+    engine->memory_budget = tw_memory_budget();
     tw_registry_init(&engine->registry);
     engine->history = (tw_history){.steps = {tw_settings_create(engine)}, .count = 1};
     engine->live = (tw_shot){.settings = engine->history.steps[0],
