@@ -111,7 +111,7 @@ static void cornice(tw_builder *b, float x0, float x1, float y, float reach, vec
 
 static void pitched_roof(tw_builder *b, float x0, float x1, float y, float depth) {
     float ridge = y + 0.33f * depth, z = -depth / 2;
-    cornice(b, x0, x1, y, 0.55f, TIMBER);
+    cornice(b, x0, x1, y, 0.62f, TIMBER);
     tw_build_paint(b, ROOF, CLAY);
     tw_build_wall(b, x0, x1, y, y + 0.09f, 0.62f);
     tw_build_quad(b, V3(x0, y + 0.09f, 0.62f), V3(x1, y + 0.09f, 0.62f), V3(x1, ridge, z), V3(x0, ridge, z));
@@ -230,7 +230,7 @@ static void tower(tw_builder *b) {
         tw_build_wall(b, -half, half, 0, top, 0);
         for (int i = -1; i <= 1; i++)
             opening(b, i, 10.1f, 0.6f, 1.45f, WINDOW, GLMS_VEC3_ZERO);
-        cornice(b, -half - 0.3f, half + 0.3f, top, 0.4f, TIMBER);
+        cornice(b, -half - 0.48f, half + 0.48f, top, 0.49f, TIMBER);
         tw_build_paint(b, ROOF, CLAY);
         vec3s apex = V3(0, top + 1.7f, -half);
         tw_build_quad(b, V3(-half - 0.5f, top, 0.5f), V3(half + 0.5f, top, 0.5f), apex, apex);

@@ -114,7 +114,11 @@ static bool upload_materials(tw_assets *assets, tw_error *error) {
 
 static bool upload_volume(tw_assets *assets, const tw_volume *volume, tw_error *error) {
     const int *size = volume->size;
-    tw_texture shape = {.format = GL_RGBA32F, .width = size[0], .height = size[1], .depth = size[2]};
+    /* A GPU filters halves four times as fast as floats; llvmpipe has to widen them first. */
+    tw_texture shape = {.format = assets->device->info.software ? GL_RGBA32F : GL_RGBA16F,
+                        .width = size[0],
+                        .height = size[1],
+                        .depth = size[2]};
     for (int i = 0; volume->sky && i < 2; i++) {
         if (!tw_texture_ensure(assets->device, &assets->volume[i], "baked light", shape, error)) return false;
         assets->device->gl.TextureSubImage3D(assets->volume[i].id, 0, 0, 0, 0, size[0], size[1], size[2],

@@ -95,13 +95,14 @@ static void set_writes(const GladGLContext *gl, bool color, bool depth, GLenum d
     gl->DepthFunc(depth_test);
 }
 
-/* The mirror has the same attachments as the picture, since llvmpipe compiles a shader again for other ones.
- */
 static bool ensure_targets(tw_canvas *canvas, tw_targets *targets, int samples, tw_error *error) {
-    bool reactive = canvas->has_sorted || canvas->assets->setting->water.material != TW_NONE;
-    tw_targets_desc desc = {
-        "the scene", canvas->whole.width, canvas->whole.height, samples,
-        .formats = {GL_RGBA16F, canvas->moves ? GL_RG16F : 0, reactive ? GL_R8 : 0, GL_DEPTH_COMPONENT32F}};
+    /* The mirror needs only colour and depth, but llvmpipe compiles a shader again for other attachments. */
+    bool all = targets == &canvas->main || canvas->assets->device->info.software;
+    bool water = canvas->assets->setting->water.material != TW_NONE;
+    tw_targets_desc desc = {"the scene", canvas->whole.width, canvas->whole.height, samples,
+                            .formats = {GL_RGBA16F, all && (water || canvas->moves) ? GL_RG16F : 0,
+                                        all && (water || canvas->has_sorted) ? GL_R8 : 0,
+                                        GL_DEPTH_COMPONENT32F}};
     return tw_targets_ensure(canvas->assets->device, targets, &desc, error);
 }
 

@@ -27,6 +27,7 @@ static void list_items(tw_items *items, tw_box *rest) {
             items->list[items->count] = (tw_item){
                 .node = n,
                 .primitive = p,
+                .material = model->primitives[p].material,
                 .layer = tw_assets_layer(items->assets, model->primitives[p].material),
                 .moves = tw_node_moves(model, n),
                 .deformed = node->skin != TW_NONE || model->primitives[p].target_count,
@@ -128,6 +129,7 @@ static void place_item(const tw_items *items, tw_item *item, mat4s view, tw_item
 static int drawing_order(const void *first, const void *second) {
     const tw_item *a = first, *b = second;
     if (a->layer != b->layer) return (int)a->layer - (int)b->layer;
+    if (a->layer != TW_LAYER_SORTED && a->material != b->material) return a->material - b->material;
     if (a->depth != b->depth) return (a->depth < b->depth) == (a->layer == TW_LAYER_SORTED) ? 1 : -1;
     return (a->block > b->block) - (a->block < b->block);
 }

@@ -5,7 +5,7 @@
 #include "engine/sources/scene/assets.h"
 
 typedef struct tw_item {
-    int node, primitive;
+    int node, primitive, material;
     tw_layer layer;
     bool moves, deformed;
     tw_box rest;  /* in its node's space */
@@ -19,7 +19,7 @@ typedef struct tw_item {
 
 typedef struct tw_items {
     tw_assets *assets;
-    tw_item *list; /* by layer; the sorted layer from back to front, and the others from front to back */
+    tw_item *list; /* by layer; the sorted one from back to front, the others by material and front to back */
     int count;
     tw_pose pose, previous_pose;
     tw_lamp *lamps;
@@ -53,6 +53,5 @@ tw_rect tw_items_cover(const tw_items *items, const tw_selection *selection, int
                        int margin);
 
 static inline const tw_material *tw_item_material(const tw_items *items, const tw_item *item) {
-    const tw_model *model = items->assets->model;
-    return &model->materials[model->primitives[item->primitive].material];
+    return &items->assets->model->materials[item->material];
 }

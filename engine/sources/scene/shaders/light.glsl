@@ -15,6 +15,9 @@ struct Surroundings {
     float lamps;  // the share of the lamps' light that nothing blocks
 };
 
+// Whether to work out light that will be multiplied by `factor`. llvmpipe only loses by the branch.
+bool worth_adding(float factor) { return SOFTWARE != 0 || factor > 0.0; }
+
 // Four filtered comparisons make a tent three texels wide. The point is first lifted off its own surface.
 float sunlit(Surface s) {
     vec3 lifted = s.position + (1.6 * s.smooth_normal + 0.7 * sun_direction) * shadow_texel;
@@ -39,7 +42,7 @@ vec3 lamp_light(Surface s) {
         float cone = clamp(item.lamps[i].cone_offset - dot(to_light, item.lamps[i].axis) * item.lamps[i].cone_scale, 0.0, 1.0);
         light *= cone * cone;
 #endif
-        sum += reflected(s, to_light) * item.lamps[i].color * light;
+        if (worth_adding(light)) sum += reflected(s, to_light) * item.lamps[i].color * light;
     } while (++i < item.lamp_count);
 #endif
     return sum;
@@ -86,6 +89,9 @@ vec3 shade(Surface s, vec3 within) {
     vec3 seen = GLOSSY != 0 ? mirrored(around, s.gloss, s.to_eye) * s.occlusion : scattered;
     vec3 base = within + s.diffuse * scattered + reflectance(s.gloss, s.to_eye) * seen;
     vec3 coat = reflectance(s.coat, s.to_eye) * mirrored(around, s.coat, s.to_eye) * s.occlusion;
-    return layered(s, base, sheen_reflectance(s) * scattered, coat) +
-           reflected(s, sun_direction) * sun_color * sunlit(s) + lamp_light(s) * around.lamps;
+    vec3 color = layered(s, base, sheen_reflectance(s) * scattered, coat) + lamp_light(s) * around.lamps;
+    float facing = max(dot(s.gloss.normal, sun_direction), dot(s.smooth_normal, sun_direction));
+    float sun = worth_adding(facing) ? sunlit(s) : 0.0;
+    if (worth_adding(sun)) color += reflected(s, sun_direction) * sun_color * sun;
+    return color;
 }
