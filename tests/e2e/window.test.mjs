@@ -80,8 +80,8 @@ describe('the window', () => {
     await until(async () => (await status()).width === 240 && (await status()).height === 130);
     await showsThePicture(120, 60);
     await daemon.call('output.resize', { width: 140, height: 130 });
+    await until(() => onScreen(20, 60).every((value) => value === 0), 'a black margin', 10_000);
     await showsThePicture(70, 60, 50);
-    assert.deepEqual(onScreen(20, 60), [0, 0, 0]);
   });
 
   test('the mouse zooms, pans and orbits', async () => {
@@ -100,6 +100,16 @@ describe('the window', () => {
       xdotool('windowfocus', id, 'key', 'space');
       await until(async () => (await status()).paused === paused);
     }
+  });
+
+  test('a dense screen gets more pixels, for the same size to the eye', async (t) => {
+    const resources = ['-f', 'RESOURCE_MANAGER', '8s', '-set', 'RESOURCE_MANAGER', 'Xft.dpi: 192'];
+    execFileSync('xprop', ['-root', ...resources], { env: sandbox.env });
+    const dense = await startDaemon(['chart', '--window', '--paused', '--size', '80x50'], {
+      env: { DISPLAY: sandbox.env.DISPLAY },
+    });
+    t.after(() => dense.stop());
+    await until(async () => (await dense.call('loop.status')).width === 160);
   });
 
   test('requests work alike while it is hidden', async () => {
