@@ -35,6 +35,29 @@ static bool is_include(const char *line, size_t length, char name[64]) {
     return sscanf(copy, " # include \"%63[^\"]\"", name) == 1;
 }
 
+/* A variable that holds a uniform's value. The compiler would see through a plain copy, so it is max(u, u). */
+static void print_hoisted(FILE *out, const char *type, const char *name) {
+    fprintf(out, "uniform %s " TW_HOISTED "%s; %s %s = %s(", type, name, type, name, type);
+    int columns = strncmp(type, "mat", 3) ? 0 : type[3] - '0';
+    for (int i = 0; i < columns; i++)
+        fprintf(out, "%smax(" TW_HOISTED "%s[%d], " TW_HOISTED "%s[%d])", i ? ", " : "", name, i, name, i);
+    if (!columns) fprintf(out, "max(" TW_HOISTED "%s, " TW_HOISTED "%s)", name, name);
+    fputs("); ", out);
+}
+
+/* llvmpipe reads a uniform with one instruction at the top of a shader, but lane by lane, with thirty, inside a
+ * loop or a branch. So a line such as `uniform vec2 a, b;` declares variables that are read once instead. */
+static bool hoist_uniforms(FILE *out, const char *line, size_t length) {
+    char copy[256], type[16], names[200], end = 0, *rest;
+    snprintf(copy, sizeof copy, "%.*s", (int)length, line);
+    sscanf(copy, "uniform %15[a-z0-9] %199[a-z0-9_, ]%c", type, names, &end);
+    if (end != ';' || *type == 'b') return false; /* booleans have no max */
+    for (char *name = strtok_r(names, ", ", &rest); name; name = strtok_r(NULL, ", ", &rest))
+        print_hoisted(out, type, name);
+    fputc('\n', out);
+    return true;
+}
+
 static bool append_file(tw_glsl *glsl, FILE *out, const tw_program_desc *desc, const tw_embedded *file,
                         tw_error *error) {
     if (was_included(glsl, file)) return true;
@@ -51,7 +74,7 @@ static bool append_file(tw_glsl *glsl, FILE *out, const tw_program_desc *desc, c
             if (!append_file(glsl, out, desc, included, error) || !start_piece(glsl, file, number + 1, error))
                 return false;
         } else {
-            fprintf(out, "%.*s\n", (int)length, line);
+            if (!glsl->hoists || !hoist_uniforms(out, line, length)) fprintf(out, "%.*s\n", (int)length, line);
             glsl->lines++;
         }
         line += length + (line[length] == '\n');
@@ -61,7 +84,7 @@ static bool append_file(tw_glsl *glsl, FILE *out, const tw_program_desc *desc, c
 
 bool tw_glsl_assemble(tw_glsl *glsl, const tw_program_desc *desc, const char *name, const char *stage,
                       bool software, tw_error *error) {
-    *glsl = (tw_glsl){.lines = 3};
+    *glsl = (tw_glsl){.lines = 3, .hoists = software && desc->compute && !desc->files};
     const tw_embedded *file = find_file(desc, name);
     if (!file) return tw_fail(error, TW_ERROR_NOT_FOUND, "there is no shader called %s", name);
     FILE *out = open_memstream(&glsl->text, &glsl->size);

@@ -5,9 +5,13 @@
 
 enum { TW_GLSL_MAX_PIECES = 96 };
 
+/* Starts the name that OpenGL knows a uniform by, where glsl.c has put a variable in its place. */
+#define TW_HOISTED "tw_hoisted_"
+
 typedef struct tw_glsl {
     char *text; /* from malloc */
     size_t size;
+    bool hoists;
     int lines, piece_count;
     struct tw_glsl_piece {
         const tw_embedded *file;

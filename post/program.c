@@ -120,6 +120,8 @@ static bool list_uniforms(const GladGLContext *gl, tw_program *program, tw_error
                              slot->name);
         slot->location = gl->GetUniformLocation(program->id, slot->name);
         if (length > 3 && !strcmp(slot->name + length - 3, "[0]")) slot->name[length - 3] = '\0';
+        size_t prefix = strncmp(slot->name, TW_HOISTED, strlen(TW_HOISTED)) ? 0 : strlen(TW_HOISTED);
+        memmove(slot->name, slot->name + prefix, sizeof slot->name - prefix);
     }
     return true;
 }
