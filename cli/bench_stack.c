@@ -53,6 +53,7 @@ typedef struct trial {
     tw_device *device;
     tw_texture pictures[PICTURES], depth, motion;
     float lut_entries[TW_BENCH_LUT_SIZE * TW_BENCH_LUT_SIZE * TW_BENCH_LUT_SIZE][3];
+    tw_lut lut;
     tw_error *error;
 
     const struct workload *workload;
@@ -88,6 +89,7 @@ static bool run_frame(void *user, int number) {
         .number = regrade ? 0 : number,
         .dt = 1.0f / 60,
         .again = regrade,
+        .realtime = true,
     };
     mat4 view = GLM_MAT4_IDENTITY_INIT, projection;
     view[3][0] = number % 2 ? 0.001f : 0;
@@ -101,15 +103,47 @@ static bool run_frame(void *user, int number) {
     return true;
 }
 
-static bool measure(trial *t, const struct workload *workload, cJSON *result) {
-    tw_lut lut = tw_bench_lut(t->lut_entries);
+/* Starts a new stack. Returns its time for a frame, or a negative one. */
+static double begin(trial *t, const struct workload *workload) {
     t->workload = workload;
     t->timed = 0;
     t->params = tw_post_defaults();
     t->params.ao.enabled = t->params.gi.enabled = false;
-    workload->set(&t->params, &lut);
+    workload->set(&t->params, &t->lut);
     t->post = tw_post_create(t->device, t->error);
-    double ms = t->post ? tw_bench_frames(t->device, run_frame, t) : -1;
+    return t->post ? tw_bench_frames(t->device, run_frame, t) : -1;
+}
+
+/* Sets each parameter in turn to the ends of its range, or to each choice, and times the first frame after.
+ */
+static bool measure_switches(trial *t, cJSON *result) {
+    static const struct workload plain = {.set = defaults_auto_exposure};
+    double ms = begin(t, &plain), times[256];
+    tw_post_params before = t->params;
+    int count = 0;
+    size_t left;
+    bool ok = ms >= 0;
+    for (const tw_param *row = tw_post_param_table(&left); ok && left--; row++) {
+        if (row->stage < TW_STAGE_TAA || row->type == TW_PARAM_FILE) continue;
+        int steps = row->type == TW_PARAM_CHOICE ? (int)row->max : 1;
+        for (int i = 0; ok && i <= steps && count < (int)TW_COUNT(times); i++) {
+            double value = row->min + (row->max - row->min) * i / steps, start = tw_bench_clock_ms();
+            t->params = before;
+            tw_param_store(row, &(tw_value){.number = {value, value, value}}, &t->params);
+            ok = run_frame(t, count);
+            t->device->gl.Finish();
+            times[count++] = tw_bench_clock_ms() - start;
+        }
+    }
+    tw_post_destroy(t->post);
+    if (!ok) return false;
+    cJSON_AddNumberToObject(result, "median_frame_ms", tw_bench_percentile(times, count, 0.5));
+    cJSON_AddNumberToObject(result, "slowest_frame_ms", tw_bench_percentile(times, count, 1));
+    return true;
+}
+
+static bool measure(trial *t, const struct workload *workload, cJSON *result) {
+    double ms = begin(t, workload);
     tw_post_destroy(t->post);
     if (ms < 0) return false;
     cJSON_AddNumberToObject(result, "frame_ms", ms);
@@ -121,7 +155,7 @@ static bool measure_size(trial *t, int width, int height, cJSON *sizes) {
     char name[32];
     snprintf(name, sizeof name, "%dx%d", width, height);
     cJSON *size = cJSON_AddObjectToObject(sizes, name);
-    bool ok = make_input(t, width, height);
+    bool ok = make_input(t, width, height) && measure_switches(t, cJSON_AddObjectToObject(size, "switches"));
     for (size_t i = 0; ok && i < TW_COUNT(workloads); i++)
         ok = measure(t, &workloads[i], cJSON_AddObjectToObject(size, workloads[i].name));
     for (int i = 0; i < PICTURES; i++)
@@ -139,6 +173,7 @@ cJSON *tw_bench_stack(const tw_bench *bench, tw_error *error) {
     }
     t->device = bench->device;
     t->error = error;
+    t->lut = tw_bench_lut(t->lut_entries);
     cJSON *sizes = cJSON_CreateObject();
     bool ok;
     if (bench->width)

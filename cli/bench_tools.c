@@ -21,19 +21,24 @@ double tw_bench_percentile(double *values, int count, double share) {
 }
 
 double tw_bench_frames(tw_device *device, bool (*frame)(void *user, int number), void *user) {
-    enum { WARMUP = 3, MIN_BATCHES = 9, MAX_BATCHES = 200 };
-    /* A GPU is timed with its queue full, as in a render loop. */
-    int batch = device->info.software ? 1 : 100, count = 0, number = 0;
-    double times[MAX_BATCHES], spent = 0;
-    for (int round = 0; count < MIN_BATCHES || (spent < 1000 && count < MAX_BATCHES); round++) {
+    enum { MIN_BATCHES = 9, MAX_BATCHES = 200 };
+    /* A GPU is timed with its queue full, as in a render loop, and once it has compiled what it means to. */
+    bool software = device->info.software;
+    int batch = 1, count = 0, number = 0;
+    double times[MAX_BATCHES], spent = 0, warm_at = tw_bench_clock_ms() + (software ? 0 : 500);
+    while (count < MIN_BATCHES || (spent < 1000 && count < MAX_BATCHES)) {
         double start = tw_bench_clock_ms();
+        bool warm = number >= 3 && start >= warm_at;
         for (int i = 0; i < batch; i++)
             if (!frame(user, number++)) return -1;
         device->gl.Finish();
-        if (round < WARMUP) continue;
         double elapsed = tw_bench_clock_ms() - start;
-        times[count++] = elapsed / batch;
-        spent += elapsed;
+        if (warm) {
+            times[count++] = elapsed / batch;
+            spent += elapsed;
+        } else if (!software) {
+            batch = (int)fmin(ceil(50 * batch / elapsed), 100);
+        }
     }
     return tw_bench_percentile(times, count, 0.5);
 }

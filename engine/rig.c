@@ -89,6 +89,7 @@ static bool run_stack(tw_engine *engine, tw_rig *rig, bool again, float dt, tw_e
         .again = again,
         .sample = rig->take.sample,
         .lead_in = rig->take.lead_in,
+        .realtime = rig == &engine->loop.rig,
         .passes = uses,
         .pass_count = (size_t)engine->pass_count,
     };

@@ -32,7 +32,7 @@ static bool dispatch(tw_post *post, tw_compute_desc desc, tw_error *error) {
                        .defines = {{"PERSPECTIVE", post->run.frame.projection[11] != 0}},
                        .inputs = {&post->scene.color},
                        .uniforms = {pixel_to_view(post), TW_UNIFORM("base_radius", post->params.ao.radius),
-                                    TW_EXTENT("color_extent", &post->scene.color)},
+                                    TW_GRID("color_grid", &post->scene.color)},
                    });
     tw_depth_bind(post, &desc);
     desc.point_inputs = ~0u;

@@ -9,35 +9,71 @@ enum { MAX_LEVELS = 8 };
 static bool down(tw_post *post, const tw_texture *source, const tw_texture *target, bool first,
                  tw_error *error) {
     const tw_post_params *params = &post->params;
+    int rows = source->height == 2 * target->height ? tw_strip_rows(post, target) : 1;
+    bool tiled = rows > 1 && source->width == 2 * target->width && !post->device->info.software;
     tw_compute_desc pass = {
         .shader = "bloom_down.glsl",
-        .defines = {{"FIRST", first}},
+        .defines = {{"FIRST", first}, {"TILED", tiled}},
         .inputs = {source},
         .outputs = {target},
+        .barrier = TW_SAMPLED,
         .buffers = {post->exposure},
         .uniforms = {TW_TEXEL("source_texel", source), TW_TEXEL("target_texel", target),
                      TW_UNIFORM("exposure", exp2f(params->exposure.ev)),
                      TW_UNIFORM("threshold", params->bloom.threshold),
                      TW_UNIFORM("knee", fmaxf(params->bloom.threshold * params->bloom.knee, 1e-4f))},
-        .rows = source->height == 2 * target->height ? tw_strip_rows(post, target) : 1,
+        .rows = tiled ? 2 : rows,
     };
     return tw_compute(post->device, &pass, error);
 }
 
-static bool up(tw_post *post, const tw_texture *source, const tw_texture *target, tw_error *error) {
+static tw_uniform up_weights(const tw_post *post) {
     bool add = post->params.bloom.blend == TW_BLOOM_ADD;
     double scatter = post->params.bloom.scatter;
+    return (tw_uniform)TW_UNIFORM("weights", add ? 1 : 1 - scatter, add ? 1 : scatter);
+}
+
+static bool up(tw_post *post, const tw_texture *source, const tw_texture *target, tw_error *error) {
     tw_compute_desc pass = {
         .shader = "bloom_up.glsl",
-        .inputs = {source},
+        .inputs = {source, target},
+        .point_inputs = 1 << 1,
         .outputs = {target},
-        .uniforms = {TW_TEXEL("source_texel", source),
+        .barrier = TW_SAMPLED,
+        .uniforms = {TW_GRID("grid", target), TW_TEXEL("source_texel", source),
                      TW_UNIFORM("ratio", (double)source->width / target->width,
                                 (double)source->height / target->height),
-                     TW_UNIFORM("weights", add ? 1 : 1 - scatter, add ? 1 : scatter)},
+                     up_weights(post)},
         .rows = tw_strip_rows(post, target),
     };
     return tw_compute(post->device, &pass, error);
+}
+
+/* The last step down, and then all the way up to the first of `levels`. */
+static bool climb(tw_post *post, const tw_texture *const *levels, int count, tw_error *error) {
+    float shapes[MAX_LEVELS][4] = {0};
+    tw_compute_desc pass = {
+        .shader = "bloom_climb.glsl",
+        .defines = {{"FIRST", false}, {"TILED", false}},
+        .inputs = {levels[count - 2]},
+        .outputs = {levels[0]},
+        .barrier = TW_SAMPLED,
+        .uniforms = {TW_TEXEL("source_texel", levels[count - 2]), TW_TEXEL("target_texel", levels[count - 1]),
+                     TW_UNIFORM("count", count), TW_FLOATS("shapes", shapes[0]), up_weights(post)},
+    };
+    for (int i = 0; i < count; i++) {
+        if (i > 0) pass.inputs[i] = levels[i - 1];
+        shapes[i][0] = (float)levels[i]->width;
+        shapes[i][1] = (float)levels[i]->height;
+        for (int axis = 0; i > 0 && axis < 2; axis++) /* a tent reaches two pixels each way */
+            shapes[i][2 + axis] = shapes[i - 1][2 + axis] + 2 / shapes[i][axis];
+    }
+    return tw_compute(post->device, &pass, error);
+}
+
+/* Whether a dispatch of its own would cost a level more than its pixels do. */
+static bool is_small(const tw_post *post, const tw_texture *level) {
+    return !post->device->info.software && level->width * level->height < 150000;
 }
 
 static int halved(int size) {
@@ -59,11 +95,16 @@ bool tw_bloom_run(tw_post *post, tw_error *error) {
         if (!levels[i]) return false;
         if (i == 1) post->bloom = *levels[i];
     }
-    bool ok = true;
+    int done = count; /* the largest level that `climb` finishes */
+    while (done > 1 && is_small(post, levels[done - 1]))
+        done--;
+    if (done == count - 1) done = count; /* it would overwrite the level that its step down reads */
+    bool ok = true, climbs = done < count;
     tw_post_begin_section(post, "bloom");
-    for (int i = 1; ok && i <= count; i++)
+    for (int i = 1; ok && i <= count - climbs; i++)
         ok = down(post, levels[i - 1], levels[i], i == 1, error);
-    for (int i = count - 1; ok && i >= 1; i--)
+    ok = ok && (!climbs || climb(post, levels + done, count - done + 1, error));
+    for (int i = done - 1; ok && i >= 1; i--)
         ok = up(post, levels[i + 1], levels[i], error);
     tw_post_end_section(post);
     tw_post_publish_color(post, "bloom", "The glow, exposed but before bloom.intensity.", &post->bloom);

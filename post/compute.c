@@ -3,12 +3,21 @@
 #include <assert.h>
 #include <string.h>
 
-static const tw_program *find_program(tw_device *device, const tw_compute_desc *desc, tw_error *error) {
-    if (desc->program) return desc->program;
+static tw_program_desc variant_of(const tw_compute_desc *desc) {
     tw_program_desc variant = {.compute = desc->shader, .defines = {{"ROWS", desc->rows}}};
     assert(!desc->defines[TW_MAX_DEFINES - 1].name);
     memcpy(variant.defines + 1, desc->defines, sizeof variant.defines - sizeof *variant.defines);
     memcpy(variant.switches, desc->switches, sizeof variant.switches);
+    return variant;
+}
+
+static const tw_program *find_program(tw_device *device, const tw_compute_desc *desc, tw_error *error) {
+    if (desc->program) return desc->program;
+    tw_program_desc variant = variant_of(desc);
+    if (device->pace == TW_PACE_REALTIME && desc->switches[0].name) {
+        variant.specialised = true; /* for the question, and then if the answer is yes */
+        variant.specialised = tw_program_is_ready(device, &variant);
+    }
     return tw_program_get(device, &variant, error);
 }
 
@@ -30,6 +39,11 @@ static void bind(tw_device *device, const tw_compute_desc *desc) {
 
 bool tw_compute(tw_device *device, const tw_compute_desc *desc, tw_error *error) {
     const GladGLContext *gl = &device->gl;
+    if (device->pace == TW_PACE_REHEARSAL) {
+        tw_program_desc variant = variant_of(desc);
+        if (desc->shader) tw_program_is_ready(device, &variant);
+        return true;
+    }
     const tw_program *program = find_program(device, desc, error);
     if (!program) return false;
     gl->UseProgram(program->id);
@@ -43,8 +57,9 @@ bool tw_compute(tw_device *device, const tw_compute_desc *desc, tw_error *error)
     if (desc->rows) height = tw_divide_up(height, desc->rows);
     gl->DispatchCompute(tw_divide_up(width, program->group_size[0]),
                         tw_divide_up(height ? height : 1, program->group_size[1]), 1);
-    gl->MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
-                      GL_SHADER_STORAGE_BARRIER_BIT);
+    gl->MemoryBarrier(desc->barrier
+                          ? desc->barrier
+                          : TW_SAMPLED | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
     /* A sampler left bound would override the filtering of whatever a scene binds to the unit next. */
     gl->BindSamplers(0, TW_MAX_INPUTS, NULL);
     return true;

@@ -26,7 +26,7 @@ void tw_depth_bind(const tw_post *post, tw_compute_desc *desc) {
     const tw_texture *depth = &post->scene.depth;
     tw_compute_add(desc, &(tw_compute_desc){
                              .inputs = {[1] = depth},
-                             .uniforms = {TW_EXTENT("depth_extent", depth), mapping(&post->run.frame),
+                             .uniforms = {TW_GRID("depth_grid", depth), mapping(&post->run.frame),
                                           sky(&post->run.frame)},
                          });
     desc->point_inputs |= 1 << 1;

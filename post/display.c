@@ -12,23 +12,23 @@ static bool bends_light(const tw_post_params *params) {
 static void describe_composite(const tw_post *post, tw_compute_desc *pass) {
     const tw_post_params *params = &post->params;
     double k = params->lens.distortion, theta = fmin(160, 1.6 * fmax(100 * fabs(k), 1)) * M_PI / 180;
+    double sigma = 2 * tan(theta / 2), zoom = 1 / params->lens.scale;
+    double fringe = params->lens.chromatic_aberration * 8 * 0.05 / 3;
     *pass = (tw_compute_desc){
         .shader = "composite.glsl",
         .switches = {{"DISTORTION", (k > 0) - (k < 0)},
                      {"FRINGE", params->lens.chromatic_aberration > 0},
                      {"BLOOM", post->bloom.id != 0},
-                     {"MASKED", params->lens.vignette > 0 || params->tonemap.keep_background}},
+                     {"VIGNETTE", params->lens.vignette > 0},
+                     {"KEEP_BACKGROUND", params->tonemap.keep_background}},
         .inputs = {[2] = &post->bloom},
         .buffers = {post->exposure},
         .uniforms =
             {
                 TW_UNIFORM("exposure", exp2f(params->exposure.ev)),
                 TW_UNIFORM("bloom_intensity", params->bloom.intensity),
-                TW_UNIFORM("keep_background", params->tonemap.keep_background),
-                TW_UNIFORM("lens_theta", theta),
-                TW_UNIFORM("lens_sigma", 2 * tan(theta / 2)),
-                TW_UNIFORM("lens_zoom", 1 / params->lens.scale),
-                TW_UNIFORM("fringe", params->lens.chromatic_aberration),
+                TW_UNIFORM("lens", zoom * (k > 0 ? theta : sigma), k > 0 ? zoom * theta / sigma : 1 / theta),
+                TW_UNIFORM("fringe", fringe, 2 * fringe),
                 TW_UNIFORM("vignette", params->lens.vignette),
             },
     };
@@ -44,15 +44,26 @@ static bool resizes(const tw_post *post, const tw_texture *source) {
     return source->width != post->run.width || source->height != post->run.height;
 }
 
+static bool changes_size(const tw_post *post) {
+    return resizes(post, &post->given.color) && !tw_taa_upscales(post);
+}
+
+bool tw_display_fuses_fxaa(const tw_post *post) {
+    return post->params.fxaa.enabled && post->params.output.sharpen > 0 && !changes_size(post) &&
+           !post->device->info.software;
+}
+
 static void describe_scale(const tw_post *post, tw_compute_desc *pass) {
     const tw_texture *source = &post->color;
     double sharpen = post->params.output.sharpen;
     *pass = (tw_compute_desc){
         .shader = "scale.glsl",
-        .switches = {{"RESIZE", resizes(post, source)},
-                     {"SHRINK", source->width > post->run.width || source->height > post->run.height},
+        .defines = {{"FXAA", post->fxaa_fused}},
+        .switches = {{"SHRINK", source->width > post->run.width || source->height > post->run.height},
                      {"SHARPEN", sharpen > 0}},
-        .uniforms = {TW_UNIFORM("peak", -1 / (8 - 3 * sharpen))},
+        .point_inputs = !resizes(post, source) && !post->fxaa_fused,
+        .uniforms = {TW_UNIFORM("last_pixel", source->width - 1, source->height - 1),
+                     TW_UNIFORM("peak", -1 / (8 - 3 * sharpen))},
     };
 }
 
@@ -65,23 +76,22 @@ static void describe_finish(const tw_post *post, tw_compute_desc *pass) {
 }
 
 static const struct display_stage {
-    const char *name, *fused_name, *help;
+    const char *name, *help;
     void (*describe)(const tw_post *post, tw_compute_desc *pass);
 } stages[TW_STAGE_COUNT] = {
-    [TW_STAGE_COMPOSITE] = {"composite", "composite+finish",
-                            "The graded picture in linear light, at the scene's size.", describe_composite},
-    [TW_STAGE_FXAA] = {"fxaa", "fxaa+finish", "The graded picture with its edges smoothed.", describe_fxaa},
-    [TW_STAGE_SCALE] = {"scale", "scale+finish",
-                        "The picture at output size, sharpened, before it is encoded.", describe_scale},
-    [TW_STAGE_FINISH] = {"finish", "finish", NULL, describe_finish},
+    [TW_STAGE_COMPOSITE] = {"composite", "The graded picture in linear light, at the scene's size.",
+                            describe_composite},
+    [TW_STAGE_FXAA] = {"fxaa", "The graded picture with its edges smoothed.", describe_fxaa},
+    [TW_STAGE_SCALE] = {"scale", "The picture at output size, sharpened, before it is encoded.",
+                        describe_scale},
+    [TW_STAGE_FINISH] = {"finish", NULL, describe_finish},
 };
 
 static bool has_work(const tw_post *post, tw_stage stage) {
     const tw_post_params *params = &post->params;
     switch (stage) {
-    case TW_STAGE_FXAA: return params->fxaa.enabled;
-    case TW_STAGE_SCALE:
-        return params->output.sharpen > 0 || (resizes(post, &post->given.color) && !tw_taa_upscales(post));
+    case TW_STAGE_FXAA: return params->fxaa.enabled && !tw_display_fuses_fxaa(post);
+    case TW_STAGE_SCALE: return params->output.sharpen > 0 || changes_size(post);
     case TW_STAGE_FINISH: return params->output.unsharp > 0;
     default: return true;
     }
@@ -101,8 +111,8 @@ static tw_texture output_shape(const tw_post *post, const tw_texture *source) {
 }
 
 /* Describes the running stage's dispatch, into the final picture or into a linear one of its own. */
-static bool prepare(tw_post *post, bool finish, tw_compute_desc *pass, tw_error *error) {
-    const tw_texture *source = &post->color;
+static bool prepare(tw_post *post, const tw_texture *source, bool finish, tw_compute_desc *pass,
+                    tw_error *error) {
     const struct display_stage *stage = &stages[post->stage];
     tw_texture shape = output_shape(post, source);
     const tw_texture *target = &post->final;
@@ -115,7 +125,8 @@ static bool prepare(tw_post *post, bool finish, tw_compute_desc *pass, tw_error 
     }
     stage->describe(post, pass);
     pass->outputs[0] = target;
-    pass->rows = tw_strip_rows(post, target);
+    pass->barrier = finish ? TW_ANY_ACCESS : TW_SAMPLED; /* the host may read `final` in any way */
+    pass->rows = tw_strip_rows_of(post, target, post->stage == TW_STAGE_COMPOSITE ? 2 : 4);
     tw_compute_add(
         pass,
         &(tw_compute_desc){
@@ -124,39 +135,44 @@ static bool prepare(tw_post *post, bool finish, tw_compute_desc *pass, tw_error 
             .point_inputs = 1 << 1,
             .uniforms =
                 {
-                    TW_EXTENT("extent", source),
+                    TW_GRID("grid", source),
                     TW_TEXEL("target_texel", target),
-                    TW_UNIFORM("grain", post->params.output.grain),
+                    TW_UNIFORM("grain", 255 * post->params.output.grain),
                     /* Short of a whole step, so that a colour which 8 bits hold exactly stays as it is. */
-                    TW_UNIFORM("dither", post->params.output.dither ? 0.9 / 255 : 0),
+                    TW_UNIFORM("dither", post->params.output.dither ? 0.9 : 0),
                     TW_UNIFORM("seed", (uint32_t)post->run.number),
                 },
         });
     return true;
 }
 
-/* The fused stage was the last, so `post->color` is still what it read. */
+/* A stage that was fused into the next left `post->color` as it read it. */
 static bool make_unfused(tw_post *post, tw_target *target, tw_error *error) {
     tw_compute_desc pass;
-    if (!prepare(post, false, &pass, error) || !tw_compute(post->device, &pass, error)) return false;
+    if (!prepare(post, &post->color_before[post->stage + 1], false, &pass, error)) return false;
+    pass.barrier = TW_ANY_ACCESS;
+    if (!tw_compute(post->device, &pass, error)) return false;
     target->texture = *pass.outputs[0];
     return true;
 }
 
-static void publish_final(tw_post *post) {
+static void publish_unfused(tw_post *post) {
     const struct display_stage *stage = &stages[post->stage];
-    if (stage->help) {
-        tw_target unfused = {
-            .info = {.help = stage->help,
-                     .kind = TW_TARGET_COLOR,
-                     .width = post->final.width,
-                     .height = post->final.height,
-                     .channels = 4},
-            .make = make_unfused,
-        };
-        snprintf(unfused.info.name, sizeof unfused.info.name, "%s", stage->name);
-        tw_post_publish(post, unfused);
-    }
+    tw_texture shape = output_shape(post, &post->color);
+    tw_target unfused = {
+        .info = {.help = stage->help,
+                 .kind = TW_TARGET_COLOR,
+                 .width = shape.width,
+                 .height = shape.height,
+                 .channels = 4},
+        .make = make_unfused,
+    };
+    snprintf(unfused.info.name, sizeof unfused.info.name, "%s", stage->name);
+    tw_post_publish(post, unfused);
+}
+
+static void publish_final(tw_post *post) {
+    if (post->stage != TW_STAGE_FINISH) publish_unfused(post);
     tw_target_info info = {
         .name = "final", .help = "The finished picture.", .kind = TW_TARGET_DISPLAY, .channels = 4};
     tw_post_publish(post, (tw_target){.info = info, .texture = post->final});
@@ -165,14 +181,18 @@ static void publish_final(tw_post *post) {
 bool tw_display_run(tw_post *post, tw_error *error) {
     const struct display_stage *stage = &stages[post->stage];
     bool finish = post->stage == post->finisher;
+    if (post->stage == TW_STAGE_FXAA && post->fxaa_fused) publish_unfused(post);
     if (!finish && !has_work(post, post->stage)) return true;
     if (post->stage == TW_STAGE_COMPOSITE) {
         if (!tw_grade_update(post, error)) return false;
         if (bends_light(&post->params) && !tw_post_make_safe(post, error)) return false;
     }
+    char section[TW_NAME_SIZE];
+    snprintf(section, sizeof section, "%s%s%s",
+             post->stage == TW_STAGE_SCALE && post->fxaa_fused ? "fxaa+" : "", stage->name,
+             finish && post->stage != TW_STAGE_FINISH ? "+finish" : "");
     tw_compute_desc pass;
-    if (!prepare(post, finish, &pass, error) ||
-        !tw_post_timed(post, finish ? stage->fused_name : stage->name, &pass, error))
+    if (!prepare(post, &post->color, finish, &pass, error) || !tw_post_timed(post, section, &pass, error))
         return false;
     if (finish) {
         publish_final(post);

@@ -9,3 +9,6 @@ tw_stage tw_display_finisher(const tw_post *post, bool user_pass);
 
 /* Runs `post->stage`. */
 bool tw_display_run(tw_post *post, tw_error *error);
+
+/* Whether `scale` does FXAA's work too. A GPU then saves a picture's trip through memory. */
+bool tw_display_fuses_fxaa(const tw_post *post);

@@ -60,7 +60,7 @@ static bool meter(tw_post *post, bool histogram, tw_error *error) {
         .inputs = {&post->color},
         .point_inputs = 1,
         .buffers = {post->exposure},
-        .uniforms = {TW_EXTENT("extent", &post->color),
+        .uniforms = {TW_GRID("grid", &post->color),
                      TW_UNIFORM("picture", area.x, area.y, area.width, area.height),
                      TW_UNIFORM("cell", cell)},
         .threads = {METER_THREADS, METER_THREADS},

@@ -154,9 +154,10 @@ bool tw_post_make_safe(tw_post *post, tw_error *error) {
             .shader = "make_safe.glsl",
             .inputs = {color},
             .point_inputs = 1,
+            .barrier = TW_SAMPLED,
             .outputs = {&copy->texture},
-            .uniforms = {TW_EXTENT("extent", color)},
-            .rows = tw_strip_rows(post, color),
+            .uniforms = {TW_GRID("grid", color)},
+            .rows = tw_strip_rows_of(post, color, 2),
         };
         if (!tw_post_timed(post, "resolve", &pass, error)) return false;
         copy->serial = post->serial;

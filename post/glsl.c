@@ -35,7 +35,8 @@ static bool is_include(const char *line, size_t length, char name[64]) {
     return sscanf(copy, " # include \"%63[^\"]\"", name) == 1;
 }
 
-/* A variable that holds a uniform's value. The compiler would see through a plain copy, so it is max(u, u). */
+/* A variable that holds a uniform's value. The compiler would see through a plain copy, so it is max(u, u).
+ */
 static void print_hoisted(FILE *out, const char *type, const char *name) {
     fprintf(out, "uniform %s " TW_HOISTED "%s; %s %s = %s(", type, name, type, name, type);
     int columns = strncmp(type, "mat", 3) ? 0 : type[3] - '0';
@@ -45,8 +46,9 @@ static void print_hoisted(FILE *out, const char *type, const char *name) {
     fputs("); ", out);
 }
 
-/* llvmpipe reads a uniform with one instruction at the top of a shader, but lane by lane, with thirty, inside a
- * loop or a branch. So a line such as `uniform vec2 a, b;` declares variables that are read once instead. */
+/* llvmpipe reads a uniform with one instruction at the top of a shader, but lane by lane, with thirty, inside
+ * a loop or a branch. So a line such as `uniform vec2 a, b;` declares variables that are read once instead.
+ */
 static bool hoist_uniforms(FILE *out, const char *line, size_t length) {
     char copy[256], type[16], names[200], end = 0, *rest;
     snprintf(copy, sizeof copy, "%.*s", (int)length, line);
@@ -74,7 +76,8 @@ static bool append_file(tw_glsl *glsl, FILE *out, const tw_program_desc *desc, c
             if (!append_file(glsl, out, desc, included, error) || !start_piece(glsl, file, number + 1, error))
                 return false;
         } else {
-            if (!glsl->hoists || !hoist_uniforms(out, line, length)) fprintf(out, "%.*s\n", (int)length, line);
+            if (!glsl->hoists || !hoist_uniforms(out, line, length))
+                fprintf(out, "%.*s\n", (int)length, line);
             glsl->lines++;
         }
         line += length + (line[length] == '\n');
@@ -93,7 +96,7 @@ bool tw_glsl_assemble(tw_glsl *glsl, const tw_program_desc *desc, const char *na
     for (int i = 0; i < TW_MAX_DEFINES && desc->defines[i].name; i++, glsl->lines++)
         fprintf(out, "#define %s %d\n", desc->defines[i].name, desc->defines[i].value);
     for (int i = 0; i < TW_MAX_SWITCHES && desc->switches[i].name; i++, glsl->lines++) {
-        if (software)
+        if (software || desc->specialised)
             fprintf(out, "const int %s = %d;\n", desc->switches[i].name, desc->switches[i].value);
         else
             fprintf(out, "uniform int %s;\n", desc->switches[i].name);

@@ -102,21 +102,31 @@ bool tw_grade_update(tw_post *post, tw_error *error) {
     return true;
 }
 
-static tw_uniform domain_scale(const char *name, const tw_lut_table *table) {
+/* What a colour is multiplied by, or else what is then added, to take a table's input range to 0..1. */
+static tw_uniform domain(const char *name, const tw_lut_table *table, bool offset) {
     tw_uniform uniform = {.name = name};
     for (int i = 0; table->size && i < 3; i++)
-        uniform.value[i] = 1.0 / (table->max[i] - table->min[i]);
+        uniform.value[i] = (offset ? -table->min[i] : 1.0) / (table->max[i] - table->min[i]);
     return uniform;
+}
+
+static bool is_neutral(const tw_post_params *params) {
+    bool neutral = params->grade.temperature == 0 && params->grade.tint == 0 && params->grade.contrast == 1 &&
+                   params->grade.saturation == 1;
+    for (int i = 0; i < 3; i++)
+        neutral = neutral && params->grade.lift[i] == 0 && params->grade.gain[i] == 1;
+    return neutral;
 }
 
 void tw_grade_prepare(const tw_post *post, tw_compute_desc *pass) {
     const tw_post_params *params = &post->params;
     const tw_grade *grade = &post->grade;
     const tw_lut_table *curves = &grade->lut.curves, *cube = &grade->lut.cube;
+    const float *lift = params->grade.lift, *gain = params->grade.gain;
     bool applied = params->lut.strength > 0;
     tw_compute_desc more = {
         .switches = {{"TONE_MAP", params->tonemap.curve},
-                     {"CONTRAST", params->grade.contrast != 1},
+                     {"GRADE", !is_neutral(params)},
                      {"LUT_CURVES", applied && curves->size},
                      {"LUT_CUBE", applied && cube->size}},
         .inputs = {[6] = &grade->curves, [7] = &grade->cube},
@@ -124,16 +134,16 @@ void tw_grade_prepare(const tw_post *post, tw_compute_desc *pass) {
         .uniforms =
             {
                 TW_FLOATS("white_balance", grade->white_balance),
-                TW_UNIFORM("contrast", params->grade.contrast),
+                TW_UNIFORM("contrast", params->grade.contrast, (1 - params->grade.contrast) * log2(0.18)),
                 TW_UNIFORM("saturation", params->grade.saturation),
-                TW_FLOATS("lift", params->grade.lift),
-                TW_FLOATS("gain", params->grade.gain),
+                TW_FLOATS("lift", lift),
+                TW_UNIFORM("gain_less_lift", gain[0] - lift[0], gain[1] - lift[1], gain[2] - lift[2]),
                 TW_UNIFORM("lut_strength", params->lut.strength),
-                TW_FLOATS("curves_origin", curves->min),
-                domain_scale("curves_scale", curves),
+                domain("curves_offset", curves, true),
+                domain("curves_scale", curves, false),
                 TW_UNIFORM("curves_last", curves->size - 1),
-                TW_FLOATS("cube_origin", cube->min),
-                domain_scale("cube_scale", cube),
+                domain("cube_offset", cube, true),
+                domain("cube_scale", cube, false),
                 TW_UNIFORM("cube_last", cube->size - 1),
                 TW_UNIFORM("cube_texel", cube->size ? 1.0 / cube->size : 0),
             },

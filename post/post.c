@@ -54,10 +54,14 @@ size_t tw_post_memory_estimate(const tw_post_params *params, int width, int heig
            output * (params->output.unsharp > 0 ? 12 : 4);
 }
 
-int tw_strip_rows(const tw_post *post, const tw_texture *target) {
+int tw_strip_rows_of(const tw_post *post, const tw_texture *target, int on_gpu) {
     if (post->device->info.software) return 16;
     /* A small picture needs every thread that it can get to keep a GPU busy. */
-    return target->width * target->height >= 400000 ? 4 : 1;
+    return target->width * target->height >= 100000 ? on_gpu : 1;
+}
+
+int tw_strip_rows(const tw_post *post, const tw_texture *target) {
+    return tw_strip_rows_of(post, target, 4);
 }
 
 bool tw_post_timed(tw_post *post, const char *section, const tw_compute_desc *pass, tw_error *error) {
@@ -100,9 +104,7 @@ static bool run_stages(tw_post *post, tw_stage first, tw_error *error) {
     else
         post->target_count = 0;
     tw_timers_end_run(post->timers, post->run.number);
-    /* The host may read the picture in any way. */
-    post->device->gl.MemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT |
-                                   GL_PIXEL_BUFFER_BARRIER_BIT);
+    if (post->run.lead_in) post->device->gl.MemoryBarrier(TW_ANY_ACCESS);
     return ok;
 }
 
@@ -163,6 +165,10 @@ static tw_stage adopt(tw_post *post, tw_post_run_desc run, const tw_frame_textur
     for (int i = 0; i < 2; i++)
         post->pass_hashes[i] = tw_passes_hash(&run, i);
 
+    bool fxaa_fused = tw_display_fuses_fxaa(post);
+    first = earlier_if(fxaa_fused != post->fxaa_fused, TW_STAGE_FXAA, first);
+    post->fxaa_fused = fxaa_fused;
+
     /* A stage that wrote the final picture kept no result for a later one to start from. */
     tw_stage finisher = tw_display_finisher(post, tw_passes_any(&run, true));
     if (first < TW_STAGE_COUNT)
@@ -191,12 +197,47 @@ static bool complete(tw_post *post, tw_post_run_desc *run, tw_frame_textures *te
     return true;
 }
 
+static bool run_at_pace(tw_post *post, const tw_post_run_desc *run, const tw_frame_textures *textures,
+                        tw_pace pace, tw_error *error) {
+    post->device->pace = pace;
+    bool ok = run_stages(post, adopt(post, *run, textures), error);
+    post->device->pace = TW_PACE_EXACT;
+    return ok;
+}
+
+/* Goes through the motions of runs with other settings, which between them use every program that this kind
+ * of frame can need. */
+static void rehearse(tw_device *device, tw_post_run_desc run, const tw_frame_textures *textures) {
+    tw_post_params params = tw_post_defaults();
+    params.exposure.automatic = params.fxaa.enabled = true;
+    params.output.unsharp = 1;
+    run = (tw_post_run_desc){.params = &params, .frame = run.frame, .height = textures->color.height};
+    tw_post *understudy = tw_post_create(device, NULL);
+    for (int round = 0; understudy; round++) {
+        params.taa.mode = round / 2;
+        if (!tw_params_check(&params, NULL)) break;
+        bool odd = round % 2;
+        params.bloom.levels = 1 + round % 6;
+        params.taa.upscale = params.gi.enabled = odd;
+        params.exposure.metering = odd ? TW_METERING_MEAN : TW_METERING_HISTOGRAM;
+        params.output.sharpen = params.taa.mode == TW_TAA_OFF; /* which takes FXAA in, unless it resizes */
+        run.width = textures->color.width + odd;
+        run_at_pace(understudy, &run, textures, TW_PACE_REHEARSAL, NULL);
+    }
+    tw_post_destroy(understudy);
+}
+
 bool tw_post_run(tw_post *post, const tw_post_run_desc *run, tw_error *error) {
+    tw_device *device = post->device;
     tw_post_run_desc completed = *run;
     tw_frame_textures textures;
-    if (!tw_device_check(post->device, error) || !complete(post, &completed, &textures, error)) return false;
-    tw_device_enter(post->device);
-    bool ok = run_stages(post, adopt(post, completed, &textures), error);
-    tw_device_leave(post->device);
+    if (!tw_device_check(device, error) || !complete(post, &completed, &textures, error)) return false;
+    bool ahead = run->realtime && !device->info.software && device->gl.KHR_parallel_shader_compile;
+    bool new_kind =
+        !same_size(&textures.color, &post->given.color) || !textures.depth.id != !post->given.depth.id;
+    tw_device_enter(device);
+    bool ok = run_at_pace(post, &completed, &textures, ahead ? TW_PACE_REALTIME : TW_PACE_EXACT, error);
+    if (ok && ahead && new_kind) rehearse(device, completed, &textures);
+    tw_device_leave(device);
     return ok;
 }

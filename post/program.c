@@ -1,6 +1,7 @@
 #include "post/program.h"
 
 #include <assert.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,13 +14,21 @@ struct tw_uniform_slot {
     GLenum type;
 };
 
-typedef struct shader {
-    GLenum type;
-    const char *macro, *name;
-    tw_glsl glsl;
-} shader;
-
 enum { SHADER_TYPES = 3 };
+
+static const struct shader_type {
+    GLenum type;
+    const char *macro;
+} shader_types[SHADER_TYPES] = {
+    {GL_COMPUTE_SHADER, "COMPUTE"}, {GL_VERTEX_SHADER, "VERTEX"}, {GL_FRAGMENT_SHADER, "FRAGMENT"}};
+
+/* What a program needs between the start of its compilation and the end. */
+struct tw_build {
+    const char *label;
+    uint64_t cache_key;
+    tw_glsl sources[SHADER_TYPES];
+    GLuint shaders[SHADER_TYPES]; /* none if the program came from the cache */
+};
 
 static uint64_t hash_text(uint64_t seed, const char *text) {
     return tw_hash(text ? text : "", text ? strlen(text) : 0, seed);
@@ -53,60 +62,69 @@ static void store_binary(tw_device *device, uint64_t key, GLuint program) {
     free(entry);
 }
 
-static bool attach(const GladGLContext *gl, GLuint program, const shader *source, tw_error *error) {
-    GLuint id = gl->CreateShader(source->type);
-    gl->ShaderSource(id, 1, (const char *const *)&source->glsl.text, NULL);
-    gl->CompileShader(id);
-    GLint compiled = GL_FALSE;
-    char log[2048] = "";
-    gl->GetShaderiv(id, GL_COMPILE_STATUS, &compiled);
-    if (compiled)
-        gl->AttachShader(program, id);
-    else
-        gl->GetShaderInfoLog(id, sizeof log, NULL, log);
-    gl->DeleteShader(id);
-    return compiled || tw_glsl_fail(&source->glsl, log, error);
-}
-
-static bool compile(const GladGLContext *gl, GLuint program, const shader *shaders, const char *label,
-                    tw_error *error) {
-    for (int i = 0; i < SHADER_TYPES; i++)
-        if (shaders[i].name && !attach(gl, program, &shaders[i], error)) return false;
+/* Asks nothing of the driver, which is thus free to compile in the background. */
+static void compile(const GladGLContext *gl, GLuint program, struct tw_build *build) {
+    for (int i = 0; i < SHADER_TYPES; i++) {
+        if (!build->sources[i].text) continue;
+        GLuint shader = build->shaders[i] = gl->CreateShader(shader_types[i].type);
+        gl->ShaderSource(shader, 1, (const char *const *)&build->sources[i].text, NULL);
+        gl->CompileShader(shader);
+        gl->AttachShader(program, shader);
+    }
     gl->ProgramParameteri(program, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
     gl->LinkProgram(program);
-
-    GLuint attached[SHADER_TYPES];
-    GLsizei count = 0;
-    gl->GetAttachedShaders(program, SHADER_TYPES, &count, attached);
-    while (count--)
-        gl->DetachShader(program, attached[count]);
-    if (is_linked(gl, program)) return true;
-    char log[400] = "";
-    gl->GetProgramInfoLog(program, sizeof log, NULL, log);
-    return tw_fail(error, TW_ERROR_BAD_FILE, "%s: %s", label, log);
 }
 
-static bool build(tw_device *device, const tw_program_desc *desc, GLuint program, tw_error *error) {
-    shader shaders[SHADER_TYPES] = {
-        {.type = GL_COMPUTE_SHADER, .macro = "COMPUTE", .name = desc->compute},
-        {.type = GL_VERTEX_SHADER, .macro = "VERTEX", .name = desc->vertex},
-        {.type = GL_FRAGMENT_SHADER, .macro = "FRAGMENT", .name = desc->fragment},
-    };
-    const char *label = desc->compute ? desc->compute : desc->vertex;
-    uint64_t key = hash_text(hash_text(0, device->info.renderer), device->info.version);
-    bool ok = true;
-    for (shader *s = shaders; ok && s < shaders + SHADER_TYPES; s++) {
-        ok = !s->name || tw_glsl_assemble(&s->glsl, desc, s->name, s->macro, device->info.software, error);
-        key = hash_text(key, s->glsl.text);
+static bool explain_failure(const GladGLContext *gl, const tw_program *program, tw_error *error) {
+    const struct tw_build *build = program->build;
+    char log[2048] = "";
+    for (int i = 0; i < SHADER_TYPES; i++) {
+        GLint compiled = GL_TRUE;
+        if (build->shaders[i]) gl->GetShaderiv(build->shaders[i], GL_COMPILE_STATUS, &compiled);
+        if (compiled) continue;
+        gl->GetShaderInfoLog(build->shaders[i], sizeof log, NULL, log);
+        return tw_glsl_fail(&build->sources[i], log, error);
     }
-    if (ok && !load_binary(device, key, program)) {
-        ok = compile(&device->gl, program, shaders, label, error);
-        if (ok) store_binary(device, key, program);
+    gl->GetProgramInfoLog(program->id, 400, NULL, log);
+    return tw_fail(error, TW_ERROR_BAD_FILE, "%s: %s", build->label, log);
+}
+
+static void release_build(const GladGLContext *gl, tw_program *program) {
+    for (int i = 0; program->build && i < SHADER_TYPES; i++) {
+        GLuint shader = program->build->shaders[i];
+        if (shader) gl->DetachShader(program->id, shader);
+        gl->DeleteShader(shader);
+        free(program->build->sources[i].text);
     }
-    for (int i = 0; i < SHADER_TYPES; i++)
-        free(shaders[i].glsl.text);
-    device->gl.ObjectLabel(GL_PROGRAM, program, -1, label);
-    return ok;
+    free(program->build);
+    program->build = NULL;
+}
+
+static tw_program *start(tw_device *device, const tw_program_desc *desc, tw_error *error) {
+    assert(!desc->compute != !desc->vertex);
+    tw_program *program = calloc(1, sizeof *program);
+    struct tw_build *build = program ? program->build = calloc(1, sizeof *build) : NULL;
+    if (!build) {
+        free(program);
+        tw_fail(error, TW_ERROR_MEMORY, "out of memory for a program");
+        return NULL;
+    }
+    program->id = device->gl.CreateProgram();
+    build->label = desc->compute ? desc->compute : desc->vertex;
+    build->cache_key = hash_text(hash_text(0, device->info.renderer), device->info.version);
+    const char *names[SHADER_TYPES] = {desc->compute, desc->vertex, desc->fragment};
+    for (int i = 0; i < SHADER_TYPES; i++) {
+        tw_glsl *source = &build->sources[i];
+        if (names[i] &&
+            !tw_glsl_assemble(source, desc, names[i], shader_types[i].macro, device->info.software, error)) {
+            tw_program_destroy(device, program);
+            return NULL;
+        }
+        build->cache_key = hash_text(build->cache_key, source->text);
+    }
+    device->gl.ObjectLabel(GL_PROGRAM, program->id, -1, build->label);
+    if (!load_binary(device, build->cache_key, program->id)) compile(&device->gl, program->id, build);
+    return program;
 }
 
 static bool list_uniforms(const GladGLContext *gl, tw_program *program, tw_error *error) {
@@ -126,25 +144,29 @@ static bool list_uniforms(const GladGLContext *gl, tw_program *program, tw_error
     return true;
 }
 
-tw_program *tw_program_create(tw_device *device, const tw_program_desc *desc, tw_error *error) {
-    assert(!desc->compute != !desc->vertex);
+/* Waits for the driver. */
+static bool finish(tw_device *device, tw_program *program, tw_error *error) {
     const GladGLContext *gl = &device->gl;
-    tw_program *program = calloc(1, sizeof *program);
-    if (!program) {
-        tw_fail(error, TW_ERROR_MEMORY, "out of memory for a program");
-        return NULL;
-    }
-    program->id = gl->CreateProgram();
-    if (!build(device, desc, program->id, error) || !list_uniforms(gl, program, error)) {
-        tw_program_destroy(device, program);
-        return NULL;
-    }
-    if (desc->compute) gl->GetProgramiv(program->id, GL_COMPUTE_WORK_GROUP_SIZE, program->group_size);
-    return program;
+    const struct tw_build *build = program->build;
+    if (!is_linked(gl, program->id)) return explain_failure(gl, program, error);
+    if (!list_uniforms(gl, program, error)) return false;
+    if (build->sources[0].text)
+        gl->GetProgramiv(program->id, GL_COMPUTE_WORK_GROUP_SIZE, program->group_size);
+    if (build->shaders[0] || build->shaders[1]) store_binary(device, build->cache_key, program->id);
+    release_build(gl, program);
+    return true;
+}
+
+tw_program *tw_program_create(tw_device *device, const tw_program_desc *desc, tw_error *error) {
+    tw_program *program = start(device, desc, error);
+    if (!program || finish(device, program, error)) return program;
+    tw_program_destroy(device, program);
+    return NULL;
 }
 
 void tw_program_destroy(tw_device *device, tw_program *program) {
     if (!program) return;
+    release_build(&device->gl, program);
     device->gl.DeleteProgram(program->id);
     free(program->uniforms);
     free(program);
@@ -156,21 +178,33 @@ static uint64_t variant_key(const tw_program_desc *desc, bool software) {
     for (int i = 0; i < TW_MAX_DEFINES && desc->defines[i].name; i++)
         key = hash_text(tw_hash(&desc->defines[i].value, sizeof(int), key), desc->defines[i].name);
     for (int i = 0; i < TW_MAX_SWITCHES && desc->switches[i].name; i++) {
-        int value = software ? desc->switches[i].value : 0;
+        int value = software || desc->specialised ? desc->switches[i].value : INT_MIN;
         key = hash_text(tw_hash(&value, sizeof value, key), desc->switches[i].name);
     }
     return key;
 }
 
-const tw_program *tw_program_get(tw_device *device, const tw_program_desc *desc, tw_error *error) {
+static tw_program *find_or_start(tw_device *device, const tw_program_desc *desc, tw_error *error) {
     uint64_t key = variant_key(desc, device->info.software);
-    for (const tw_program *known = device->programs; known; known = known->next)
+    for (tw_program *known = device->programs; known; known = known->next)
         if (known->key == key) return known;
-    tw_program *program = tw_program_create(device, desc, error);
+    tw_program *program = start(device, desc, error);
     if (!program) return NULL;
     program->key = key;
     program->next = device->programs;
     return device->programs = program;
+}
+
+const tw_program *tw_program_get(tw_device *device, const tw_program_desc *desc, tw_error *error) {
+    tw_program *program = find_or_start(device, desc, error);
+    return program && (!program->build || finish(device, program, error)) ? program : NULL;
+}
+
+bool tw_program_is_ready(tw_device *device, const tw_program_desc *desc) {
+    const tw_program *program = find_or_start(device, desc, NULL);
+    GLint done = program && !program->build;
+    if (program && !done) device->gl.GetProgramiv(program->id, GL_COMPLETION_STATUS_KHR, &done);
+    return done;
 }
 
 void tw_programs_destroy(tw_device *device) {

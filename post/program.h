@@ -20,9 +20,11 @@ typedef struct tw_program_desc {
     const char *compute;           /* a file's name, or else */
     const char *vertex, *fragment; /* these, which may be one file; `fragment` may be NULL */
     tw_define defines[TW_MAX_DEFINES];
-    /* Integers for a shader to test with `if`. A GPU branches for free, so there they are uniforms, and
-     * changing one compiles nothing. A software renderer pays for both sides, so there they are constants. */
+    /* Integers for a shader to test with `if`. They are uniforms, so that changing one compiles nothing,
+     * unless the program is `specialised`. On a software renderer, which pays for both sides, it always is.
+     */
     tw_define switches[TW_MAX_SWITCHES];
+    bool specialised;
 } tw_program_desc;
 
 typedef struct tw_program {
@@ -30,6 +32,7 @@ typedef struct tw_program {
     int group_size[3]; /* of a compute program */
     int uniform_count;
     struct tw_uniform_slot *uniforms;
+    struct tw_build *build; /* until it is compiled */
     uint64_t key;
     struct tw_program *next;
 } tw_program;
@@ -37,6 +40,10 @@ typedef struct tw_program {
 /* The device owns the result. `desc->files` must be static. Compile errors name the file and line. */
 const tw_program *tw_program_get(tw_device *device, const tw_program_desc *desc, tw_error *error);
 void tw_programs_destroy(tw_device *device);
+
+/* Starts the program's compilation if need be, and says whether tw_program_get would return without waiting.
+ * Needs KHR_parallel_shader_compile. */
+bool tw_program_is_ready(tw_device *device, const tw_program_desc *desc);
 
 /* For text that changes while the program runs. The caller owns the result. */
 tw_program *tw_program_create(tw_device *device, const tw_program_desc *desc, tw_error *error);

@@ -63,6 +63,7 @@ struct tw_post {
 
     tw_stage stages_done; /* the last run got this far; 0 after a failure */
     tw_stage finisher;    /* the stage that writes `final`: `finish` is fused into the last one at work */
+    bool fxaa_fused;      /* into `scale` */
     uint64_t pass_hashes[2], lut_hash;
     int history_age[2]; /* frames since TAA's history was dropped, by the low bit of `serial` */
 
@@ -101,5 +102,8 @@ bool tw_post_timed(tw_post *post, const char *section, const tw_compute_desc *pa
 
 /* The rows that a thread should walk down (see shaders/strip.glsl) in a pass that writes `target`. */
 int tw_strip_rows(const tw_post *post, const tw_texture *target);
+
+/* The same, for a pass that a GPU runs faster with another number: fewer where rows share no reads. */
+int tw_strip_rows_of(const tw_post *post, const tw_texture *target, int on_gpu);
 
 #define TW_TEXEL(label, texture) TW_UNIFORM(label, 1.0 / (texture)->width, 1.0 / (texture)->height)

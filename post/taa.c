@@ -50,7 +50,7 @@ static bool average(tw_post *post, tw_error *error) {
         .inputs = {color, mean.last},
         .point_inputs = ~0u,
         .outputs = {mean.next},
-        .uniforms = {TW_EXTENT("extent", color), TW_UNIFORM("share", 1.0 / post->run.sample)},
+        .uniforms = {TW_GRID("grid", color), TW_UNIFORM("share", 1.0 / post->run.sample)},
         .rows = tw_strip_rows(post, color),
     };
     if (!tw_post_timed(post, "taa", &pass, error)) return false;
@@ -64,6 +64,7 @@ static bool dispatch(tw_post *post, const history *past, const tw_texture *sharp
     const tw_frame_textures *scene = &post->scene;
     const tw_texture *color = &post->color, *target = past->next;
     bool upscale = target->width != color->width || target->height != color->height;
+    tw_texture data = {.width = color->width, .height = color->height, .bottom_up = frame->bottom_up};
     float reprojection[16];
     tw_compute_desc pass = {
         .shader = shaders[params->taa.mode],
@@ -80,9 +81,8 @@ static bool dispatch(tw_post *post, const history *past, const tw_texture *sharp
         .outputs = {target, sharpened},
         .uniforms =
             {
-                TW_EXTENT("color_extent", color),
-                TW_UNIFORM("data_extent", color->width - 1, color->height - 1,
-                           frame->bottom_up ? color->height - 1 : 0),
+                TW_GRID("color_grid", color),
+                TW_GRID("data_grid", &data),
                 TW_UNIFORM("history_size", target->width, target->height),
                 TW_TEXEL("history_texel", target),
                 TW_UNIFORM("magnification", (double)target->width / color->width,
@@ -96,6 +96,7 @@ static bool dispatch(tw_post *post, const history *past, const tw_texture *sharp
                 TW_UNIFORM("clip_sigma", params->taa.clip_sigma),
                 TW_UNIFORM("sharpen", params->taa.sharpen),
             },
+        .barrier = TW_SAMPLED,
         .rows = upscale ? 1 : tw_strip_rows(post, target),
     };
     return tw_post_timed(post, "taa", &pass, error);

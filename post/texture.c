@@ -33,7 +33,8 @@ bool tw_texture_ensure(tw_device *device, tw_texture *texture, const char *label
                        "%s would be %dx%d, but this device takes 1 to %d pixels a side", label, shape.width,
                        shape.height, limit);
 
-    shape.id = allocate(gl, &shape);
+    tw_texture token = {.format = shape.format, .width = 1, .height = 1}; /* will do where nothing is drawn */
+    shape.id = allocate(gl, device->pace == TW_PACE_REHEARSAL ? &token : &shape);
     /* Asking the texture, not glGetError, keeps a host's earlier errors from being taken for ours. */
     GLint allocated = GL_FALSE;
     gl->GetTextureParameteriv(shape.id, GL_TEXTURE_IMMUTABLE_FORMAT, &allocated);

@@ -37,7 +37,7 @@ static bool derive_motion(tw_post *post, tw_readbacks *pool, bool with_camera, t
         .shader = "motion_target.glsl",
         .inputs = {&post->scene.motion},
         .point_inputs = 1,
-        .uniforms = {TW_EXTENT("extent", &post->scene.color), TW_FLOATS("reprojection", reprojection),
+        .uniforms = {TW_GRID("grid", &post->scene.color), TW_FLOATS("reprojection", reprojection),
                      TW_UNIFORM("has_motion", frame->motion != 0), TW_UNIFORM("has_depth", frame->depth != 0),
                      TW_UNIFORM("far_depth", !frame->reversed_depth),
                      TW_UNIFORM("camera_share", with_camera - has_it)},
@@ -84,7 +84,7 @@ bool tw_view_bind(tw_readbacks *pool, const tw_view *view, bool to_eye, tw_compu
                                          {"UNSAFE", view->texture.unsafe},
                                          {"TO_EYE", to_eye}},
                              .inputs = {&view->texture},
-                             .uniforms = {area, TW_EXTENT("target_extent", &view->texture)},
+                             .uniforms = {area, TW_GRID("target_grid", &view->texture)},
                          });
     desc->point_inputs = ~0u;
     if (!to_eye || view->info.kind != TW_TARGET_DEPTH) return true;

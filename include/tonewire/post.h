@@ -221,6 +221,10 @@ typedef struct tw_post_run_desc {
     int sample;
     /* Nobody will look at this run: stop after the last stage that keeps a history. */
     bool lead_in;
+    /* One of a render loop's runs. A GPU then compiles in the background: what other settings would need, so
+     * that no change hitches, and faster programs for these settings, which may round a pixel the other way.
+     */
+    bool realtime;
     /* Without a history, the view matrix that the `motion` target leads back to. NULL for this frame's. */
     const float *view_before_cut;
 

@@ -8,11 +8,11 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D scene_color;
 layout(binding = 2) uniform usampler2D patches;
-uniform ivec3 color_extent;
+uniform vec4 color_grid;
 uniform vec4 pixel_to_view;
 uniform float base_radius;
 
-vec4 color_at(ivec2 p) { return safe(fetch(scene_color, color_extent, p)); }
+vec4 color_at(ivec2 p) { return safe(fetch(scene_color, color_grid, p)); }
 
 float radius_at(float distance) { return base_radius * (1.0 + 0.01 * abs(distance)); }
 

@@ -42,7 +42,7 @@ ivec2 pixel_of(vec3 point, ivec2 last) {
 }
 
 void main() {
-    ivec2 h = ivec2(gl_GlobalInvocationID.xy), last = depth_extent.xy, p = min(2 * h, last);
+    ivec2 h = ivec2(gl_GlobalInvocationID.xy), last = textureSize(depth_texture, 0) - 1, p = min(2 * h, last);
     vec3 here = position(p, distance_at(p)), normal;
     bool on_surface = find_normal(p, here, last, normal);
     float radius = radius_at(here.z);

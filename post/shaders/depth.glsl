@@ -2,13 +2,13 @@
 #include "fetch.glsl"
 
 layout(binding = 1) uniform sampler2D depth_texture;
-uniform ivec3 depth_extent;
+uniform vec4 depth_grid;
 uniform vec4 depth_mapping; // distance = (x + y depth) / (z + w depth)
 uniform vec2 depth_sky;     // the sky is where x depth >= y
 
 const float SKY = 3.0e38;
 
-float stored_depth(ivec2 p) { return fetch(depth_texture, depth_extent, p).r; }
+float stored_depth(ivec2 p) { return fetch(depth_texture, depth_grid, p).r; }
 
 float view_distance(ivec2 p) {
     float depth = stored_depth(p);

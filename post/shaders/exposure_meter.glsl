@@ -6,7 +6,7 @@
 
 layout(local_size_x = 16, local_size_y = 16) in;
 layout(binding = 0) uniform sampler2D source;
-uniform ivec3 extent;
+uniform vec4 grid;
 uniform ivec4 picture; // x, y, width, height
 uniform int cell;      // one pixel stands for each square this wide
 
@@ -16,7 +16,7 @@ float luma_of_cell(ivec2 index) {
     ivec2 pixel = index * cell;
     // A random place in each cell, so that a regular pattern cannot fool the meter.
     if (HISTOGRAM == 1) pixel += ivec2((noise(index, 0u) + 0.5) * (vec2(min(picture.zw - pixel, cell)) - 0.01));
-    return luma(safe(fetch(source, extent, picture.xy + pixel).rgb));
+    return luma(safe(fetch(source, grid, picture.xy + pixel).rgb));
 }
 
 #if HISTOGRAM

@@ -3,12 +3,10 @@
 
 uniform float unsharp;
 
-#define Texel vec4
-Texel read_texel(ivec2 pixel) {
+vec4 encoded_at(ivec2 pixel) {
     vec4 c = clamp(source_at(pixel), 0.0, 1.0);
     return vec4(srgb_encode(c.rgb), c.a);
 }
-#include "tile.glsl"
 
 // Scales the colour, which keeps its hue, to change its luma.
 vec3 unsharp_mask(vec3 c, vec3 sum_of_neighbours) {
@@ -17,13 +15,12 @@ vec3 unsharp_mask(vec3 c, vec3 sum_of_neighbours) {
 }
 
 void main() {
-    load_tile();
     ivec2 pixel = strip_top();
-    vec4 north = texel_at(pixel - ivec2(0, 1)), level = texel_at(pixel);
+    vec4 north = encoded_at(pixel - ivec2(0, 1)), level = encoded_at(pixel);
     for (int row = 0; row < ROWS; row++, pixel.y++) {
-        vec4 south = texel_at(pixel + ivec2(0, 1)), c = level;
-        if (UNSHARP == 1)
-            c.rgb = unsharp_mask(c.rgb, (north + south + texel_at(pixel - ivec2(1, 0)) + texel_at(pixel + ivec2(1, 0))).rgb);
+        vec4 south = encoded_at(pixel + ivec2(0, 1)), c = level;
+        vec4 sides = encoded_at(pixel - ivec2(1, 0)) + encoded_at(pixel + ivec2(1, 0));
+        if (UNSHARP == 1) c.rgb = unsharp_mask(c.rgb, (north + south + sides).rgb);
         emit_encoded(pixel, c);
         north = level, level = south;
     }

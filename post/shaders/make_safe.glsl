@@ -4,10 +4,10 @@
 
 layout(binding = 0) uniform sampler2D source;
 layout(binding = 0) writeonly uniform image2D target;
-uniform ivec3 extent;
+uniform vec4 grid;
 
 void main() {
     ivec2 pixel = strip_top();
     for (int row = 0; row < ROWS; row++, pixel.y++)
-        imageStore(target, pixel, round_to_half(safe(fetch(source, extent, pixel))));
+        imageStore(target, pixel, round_to_half(safe(fetch(source, grid, pixel))));
 }

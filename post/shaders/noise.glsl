@@ -9,5 +9,5 @@ uint hash(ivec2 pixel, uint seed) {
 // Two independent values in -0.5..0.5.
 vec2 noise(ivec2 pixel, uint seed) {
     uint h = hash(pixel, seed);
-    return vec2(ivec2(h & 0xffffu, h >> 16)) / 65535.0 - 0.5;
+    return vec2(ivec2(h & 0xffffu, h >> 16)) * (1.0 / 65535.0) - 0.5;
 }

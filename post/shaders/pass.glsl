@@ -34,7 +34,7 @@ uniform float tw_time;
 vec4 tw_color(vec2 uv) { return textureLod(tw_input, uv, 0.0); }
 vec4 tw_pixel(ivec2 p) { return texelFetch(tw_input, clamp(p, ivec2(0), ivec2(tw_size) - 1), 0); }
 
-float tw_distance(vec2 uv) { return view_distance(ivec2(uv * vec2(depth_extent.xy + 1))); }
+float tw_distance(vec2 uv) { return view_distance(ivec2(uv * vec2(textureSize(depth_texture, 0)))); }
 
 vec4 shade(vec2 uv);
 

@@ -1,28 +1,56 @@
 // TAA that clips its history to the variance of the current neighbourhood, and follows the nearest surface.
 #include "taa_window.glsl"
 
+uniform float clip_sigma, sharpen;
+
+// Pulls a colour towards the centre of the window's variance box until it is inside (Salvi, "An Excursion in
+// Temporal Supersampling"). The result is packed.
+vec3 clip_to(Window w, vec3 color) {
+    vec3 mean = w.sum * (1.0 / 9.0);
+    vec3 reach = sqrt(max((w.squares * (1.0 / 9.0) - mean * mean) * (clip_sigma * clip_sigma), 1e-4 * 1e-4));
+    vec3 low = max(mean - reach, w.low.xyz), high = min(mean + reach, w.high.xyz);
+    vec3 centre = 0.5 * (low + high), offset = packed_ycocg(color) - centre;
+    return from_ycocg(centre + offset * min(min3(max(high - centre, 1e-4) / abs(offset)), 1.0));
+}
+
+// Colours are mixed with weights of 1 / heft. In this form, packed rgb and that weight, mixing is plain.
+vec4 weighed(vec3 color, float divisor) { return vec4(color, divisor) * (1.0 / (divisor + luma(color))); }
+
 bool moves(vec2 motion) { return dot(motion, motion) > 1e-8; }
 
-vec4 resolve(ivec2 pixel, ivec2 source, Window w) {
-    vec2 object_motion = object_motion_at(w.nearest);
-    vec2 motion = whole_motion(w.nearest, w.depth, object_motion);
-    vec2 position = vec2(pixel) + 0.5 + motion;
-    bool uncovered = HAS_DEPTH == 1 && OBJECT_MOTION == 1 && moves(object_motion) && !moves(object_motion_at(source));
-    if (uncovered || !has_history_at(position)) return min(w.centre, MAX_COLOR);
+void store_sharpened(ivec2 pixel, Window w, vec4 mixed, float alpha) {
+    vec3 c = max(mixed.rgb + sharpen * (mixed.rgb - from_ycocg(w.sum) * (1.0 / 9.0)), 0.0);
+    // Unpacking has a pole, which would turn a bright hairline into a firefly.
+    float brightest = max(w.heft, 1.0 / mixed.a) - 1.0;
+    c *= min(1.0 / headroom(c), 2.0 * max(brightest, 1e-6) / luma(c));
+    imageStore(sharpened, pixel, round_to_half(vec4(c, alpha)));
+}
 
-    float share = mix(blend, blend_moving, min(length(motion) / 6.0, 1.0));
-    vec4 blended = blend_in(clip_to(w, sharp_history_at(position)), w.centre, with_reactive(share, source));
-    return min(blended, MAX_COLOR);
+void resolve(ivec2 pixel, ivec2 source, Window w) {
+    vec2 object_motion = object_motion_at(w.nearest), own_motion = object_motion_at(source);
+    vec2 motion = whole_motion(w.nearest, w.depth, object_motion), position = vec2(pixel) + 0.5 + motion;
+    bool uncovered = all(bvec3(HAS_DEPTH == 1 && OBJECT_MOTION == 1, moves(object_motion), !moves(own_motion)));
+    bool known = has_history_at(position);
+
+    vec4 mixed = weighed(w.centre.rgb, 1.0);
+    float alpha = w.centre.a;
+    if (known && !uncovered) {
+        float share = with_reactive(mix(blend, blend_moving, min(length(motion) * (1.0 / 6.0), 1.0)), source);
+        vec4 past = sharp_history_at(position);
+        vec3 clipped = clip_to(w, past.rgb);
+        mixed = (1.0 - share) * weighed(max(clipped, 0.0), headroom(clipped)) + share * mixed;
+        alpha = mix(clamp(past.a, w.low.a, w.high.a), alpha, share);
+    }
+    imageStore(new_history, pixel, round_to_half(vec4(mixed.rgb * (1.0 / mixed.a), alpha)));
+    if (SHARPEN == 1) store_sharpened(pixel, w, mixed, alpha);
 }
 
 void main() {
-    load_tile();
     ivec2 pixel = strip_top(), source = scene_pixel(pixel);
     Window above = window_of_row(source - ivec2(0, 1)), level = window_of_row(source);
     for (int row = 0; row < ROWS; row++, pixel.y++, source.y++) {
         Window below = window_of_row(source + ivec2(0, 1));
-        Window w = merge(above, level, below);
-        store_resolved(pixel, w, resolve(pixel, source, w));
+        resolve(pixel, source, merge(above, level, below));
         above = level, level = below;
     }
 }

@@ -10,11 +10,11 @@
 
 layout(binding = 0) uniform sampler2D target;
 uniform ivec4 region; // x, y, width, height
-uniform ivec3 target_extent;
+uniform vec4 target_grid;
 
 // `p` counts from the region's corner.
 vec4 read_target(ivec2 p) {
-    vec4 value = fetch(target, target_extent, region.xy + p);
+    vec4 value = fetch(target, target_grid, region.xy + p);
 #if UNSAFE
     value = safe(value);
 #endif

@@ -14,10 +14,8 @@ shared Texel tile[TILE.x * TILE.y];
 ivec2 tile_corner() { return ivec2(gl_WorkGroupID.xy) * GROUP_PIXELS - 1; }
 
 void load_tile() {
-    for (int first = 0; first < TILE.x * TILE.y; first += GROUP_THREADS) {
-        uint i = min(uint(first) + gl_LocalInvocationIndex, uint(TILE.x * TILE.y - 1));
+    for (uint i = gl_LocalInvocationIndex; i < TILE.x * TILE.y; i += GROUP_THREADS)
         tile[i] = read_texel(tile_corner() + ivec2(i % uint(TILE.x), i / uint(TILE.x)));
-    }
     barrier();
 }
 

@@ -12,8 +12,8 @@ vec3 agx(vec3 c) {
     const mat3 outset = mat3(1.19687901, -0.09802088, -0.09902974,
                              -0.05289685, 1.15190313, -0.09896118,
                              -0.05297164, -0.09804345, 1.15107367);
-    const float darkest = -12.47393, brightest = 4.026069;
-    vec3 x = clamp((log2(max(c, 1e-10) * inset) - darkest) * (1.0 / (brightest - darkest)), 0.0, 1.0);
+    const float darkest = -12.47393, stops = 4.026069 - darkest;
+    vec3 x = clamp(log2(c * inset + 1e-10) * (1.0 / stops) - darkest / stops, 0.0, 1.0);
     x = (((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x - 0.00232;
     return pow(max(x * outset, 1e-10), vec3(2.2));
 }

@@ -21,6 +21,19 @@ void harness_destroy(harness *h) {
     tw_texture_release(test_device(), &h->textures.reactive);
 }
 
+void use_everything(tw_post_params *params) {
+    params->taa.mode = TW_TAA_VARIANCE;
+    params->exposure.automatic = params->bloom.enabled = params->fxaa.enabled = true;
+    params->lens.distortion = params->lens.chromatic_aberration = params->output.sharpen = 0.3f;
+    params->tonemap.curve = TW_TONEMAP_AGX;
+}
+
+void harness_show(harness *h, int width, int height, uint32_t seed) {
+    float *picture = random_picture(width, height, seed);
+    test_upload(&h->textures.color, GL_RGBA16F, width, height, 4, picture);
+    free(picture);
+}
+
 const tw_post_run_desc *harness_desc(harness *h) {
     h->run.params = &h->params;
     h->run.frame.color = h->textures.color.id;

@@ -15,6 +15,12 @@ typedef struct harness {
 harness harness_create(void);
 void harness_destroy(harness *h);
 
+/* Gives every stage from TAA on some work. */
+void use_everything(tw_post_params *params);
+
+/* Makes a random_picture the frame's colour. */
+void harness_show(harness *h, int width, int height, uint32_t seed);
+
 const tw_post_run_desc *harness_desc(harness *h);
 void harness_run(harness *h);
 

@@ -8,12 +8,6 @@
 
 enum { WIDTH = 45, HEIGHT = 37, PIXELS = WIDTH * HEIGHT };
 
-static void show(harness *h, int width, int height, uint32_t seed) {
-    float *picture = random_picture(width, height, seed);
-    test_upload(&h->textures.color, GL_RGBA16F, width, height, 4, picture);
-    free(picture);
-}
-
 static void assert_same_picture(const harness *a, const harness *b) {
     assert_int_equal(a->post->final.width, b->post->final.width);
     uint8_t *first = harness_final(a), *second = harness_final(b);
@@ -88,13 +82,6 @@ static void noise_is_even_and_follows_the_frame_number(void **state) {
     for (int round = 0; round < 4; round++)
         free(pictures[round]);
     harness_destroy(&h);
-}
-
-static void use_everything(tw_post_params *params) {
-    params->taa.mode = TW_TAA_VARIANCE;
-    params->exposure.automatic = params->bloom.enabled = params->fxaa.enabled = true;
-    params->lens.distortion = params->lens.chromatic_aberration = params->output.sharpen = 0.3f;
-    params->tonemap.curve = TW_TONEMAP_AGX;
 }
 
 static void non_finite_pixels_spread_nowhere(void **state) {
@@ -180,7 +167,7 @@ static void again_equals_a_full_run(void **state) {
     live.params.taa.sharpen = 0;
     tw_post_params first_params = live.params;
     for (uint32_t frame = 0; frame < 2; frame++) {
-        show(&live, WIDTH, HEIGHT, frame);
+        harness_show(&live, WIDTH, HEIGHT, frame);
         harness_run(&live);
     }
     uint32_t random = 5;
@@ -202,7 +189,7 @@ static void again_equals_a_full_run(void **state) {
         for (uint32_t frame = 0; frame < 2; frame++) {
             full.params = frame ? live.params : first_params;
             full.run.frame.cut = full.run.lead_in = !frame;
-            show(&full, WIDTH, HEIGHT, frame);
+            harness_show(&full, WIDTH, HEIGHT, frame);
             harness_run(&full);
         }
         assert_same_picture(&live, &full);
@@ -215,24 +202,25 @@ static void only_what_changed_is_redone(void **state) {
     (void)state;
     harness h = harness_create();
     use_everything(&h.params);
-    show(&h, WIDTH, HEIGHT, 1);
+    harness_show(&h, WIDTH, HEIGHT, 1);
     h.run.lead_in = true;
     tw_post_begin_section(h.post, "scene");
     tw_post_end_section(h.post);
     harness_run(&h);
     assert_stages(&h, "scene taa exposure");
+    bool fused = !test_device()->info.software;
     h.run.lead_in = false;
     h.run.again = true;
     harness_run(&h);
-    assert_stages(&h, "bloom composite fxaa scale+finish");
+    assert_stages(&h, fused ? "bloom composite fxaa+scale+finish" : "bloom composite fxaa scale+finish");
     harness_run(&h);
     assert_stages(&h, "");
     h.params.grade.saturation = 2;
     harness_run(&h);
-    assert_stages(&h, "composite fxaa scale+finish");
+    assert_stages(&h, fused ? "composite fxaa+scale+finish" : "composite fxaa scale+finish");
     h.params.output.unsharp = 1;
     harness_run(&h);
-    assert_stages(&h, "scale finish");
+    assert_stages(&h, fused ? "fxaa+scale finish" : "scale finish");
     h.params.output.grain = 0.1f;
     harness_run(&h);
     assert_stages(&h, "finish");
@@ -270,8 +258,8 @@ static void bad_input_is_named_and_loses_nothing(void **state) {
     assert_fails(tw_post_run(h.post, harness_desc(&h), &error), TW_ERROR_INVALID, "no colour texture");
     h.params.taa.mode = untouched.params.taa.mode = TW_TAA_CLAMP;
     for (uint32_t frame = 0; frame < 2; frame++) {
-        show(&h, WIDTH, HEIGHT, frame);
-        show(&untouched, WIDTH, HEIGHT, frame);
+        harness_show(&h, WIDTH, HEIGHT, frame);
+        harness_show(&untouched, WIDTH, HEIGHT, frame);
         tw_post_run_desc good = *harness_desc(&h), run = good;
         run.frame.depth = 12345;
         assert_fails(tw_post_run(h.post, &run, &error), TW_ERROR_INVALID, "depth texture, 12345, is not");
@@ -304,6 +292,43 @@ static void bad_input_is_named_and_loses_nothing(void **state) {
     harness_destroy(&untouched);
 }
 
+static int allocations_left;
+static PFNGLTEXTURESTORAGE2DPROC real_storage;
+
+/* A driver that is out of memory leaves the texture without storage. */
+static void GLAD_API_PTR scarce_storage(GLuint id, GLsizei levels, GLenum format, GLsizei width,
+                                        GLsizei height) {
+    if (allocations_left-- > 0) real_storage(id, levels, format, width, height);
+}
+
+static void a_failed_allocation_is_an_error_on_that_run(void **state) {
+    (void)state;
+    GladGLContext *gl = &test_device()->gl;
+    real_storage = gl->TextureStorage2D;
+    harness expected = harness_create();
+    use_everything(&expected.params);
+    harness_show(&expected, WIDTH, HEIGHT, 1);
+    harness_run(&expected);
+    int granted = 0;
+    for (bool enough = false; !enough; granted++) {
+        tw_error error;
+        harness h = harness_create();
+        h.params = expected.params;
+        h.run.frame.cut = true;
+        harness_show(&h, WIDTH, HEIGHT, 1);
+        allocations_left = granted;
+        gl->TextureStorage2D = scarce_storage;
+        enough = tw_post_run(h.post, harness_desc(&h), &error);
+        gl->TextureStorage2D = real_storage;
+        if (!enough) assert_fails(enough, TW_ERROR_MEMORY, "out of video memory for");
+        harness_run(&h);
+        assert_same_picture(&h, &expected);
+        harness_destroy(&h);
+    }
+    assert_true(granted > 10);
+    harness_destroy(&expected);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(neutral_returns_an_8_bit_picture),
@@ -314,6 +339,7 @@ int main(void) {
         cmocka_unit_test(only_what_changed_is_redone),
         cmocka_unit_test(samples_average_in_full_precision),
         cmocka_unit_test(bad_input_is_named_and_loses_nothing),
+        cmocka_unit_test(a_failed_allocation_is_an_error_on_that_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
