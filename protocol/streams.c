@@ -115,8 +115,9 @@ static void offer(feed *from, viewer *to) {
     to->sent++;
     from->sent_at = tw_now();
     from->streams->sent++;
+    /* Chromium shows a part only once the next has begun, so there the repeat is the JPEG again. */
     if (to->session->route == TW_ROUTE_MJPEG)
-        send_part(to, shown);
+        send_part(to, from->jpeg);
     else
         send_frame(to, shown);
 }

@@ -36,7 +36,7 @@ static bool join(tw_call *call, tw_error *error) {
         .max_size = (int)tw_number_in(call->params, "max_size", 0),
         .quality = (int)tw_number_in(call->params, "quality", DEFAULT_QUALITY),
         .window = (int)tw_number_in(call->params, "window", 1),
-        .lossless = call->session->route != TW_ROUTE_MJPEG && tw_flag_in(call->params, "lossless", true)};
+        .lossless = tw_flag_in(call->params, "lossless", true)};
     snprintf(desc.target, sizeof desc.target, "%s", target ? target : "final");
     if (!(call->stream = tw_streams_join(call->protocol->streams, call->session, &desc, error))) return false;
     cJSON_AddNumberToObject(call->result, "stream", call->stream);

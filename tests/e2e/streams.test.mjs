@@ -128,16 +128,18 @@ test('streams are limited, and end with their client', async () => {
   await until(async () => (await metric('stream_viewers')) === 0);
 });
 
-test('/stream.mjpeg sends a part for each change', async () => {
+test('/stream.mjpeg sends a part for each change, and again once it rests', async () => {
   const request = http.get(`${daemon.url}/stream.mjpeg?max_size=48&token=${daemon.token}`);
   const [response] = await once(request, 'response');
   const boundary = response.headers['content-type'].match(/^multipart\/x-mixed-replace; boundary=(.+)$/)[1];
   let text = '';
   response.setEncoding('latin1').on('data', (more) => (text += more));
   const parts = () => text.split(`--${boundary}\r\n`).slice(1, -1);
-  await until(() => parts().length === 1);
-  await set({ 'exposure.ev': 1 });
   await until(() => parts().length === 2);
+  await set({ 'exposure.ev': 1 });
+  await until(() => parts().length === 4);
+  assert.equal(parts()[3], parts()[2]);
+  assert.notEqual(parts()[2], parts()[1]);
   for (const part of parts()) {
     const [, length, file] = part.match(
       /^Content-Type: image\/jpeg\r\nContent-Length: (\d+)\r\n\r\n(\xff\xd8.*)\r\n$/s,
