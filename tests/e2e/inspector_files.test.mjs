@@ -38,7 +38,8 @@ function triangle() {
 }
 
 test('files', async (t) => {
-  const daemon = await startDaemon([chart, '--paused']);
+  const pass = path.join(repository, 'examples/passes/letterbox.glsl');
+  const daemon = await startDaemon([chart, '--paused', '--pass', pass]);
   const browser = await launchBrowser();
   t.after(() => Promise.all([browser.close(), daemon.stop()]));
   const ui = await Inspector.open(browser, daemon, { permissions: ['clipboard-read', 'clipboard-write'] });
@@ -87,6 +88,7 @@ test('files', async (t) => {
   });
 
   await t.test('the copied command line makes the same picture', async () => {
+    await daemon.call('params.set', { values: { 'letterbox.aspect': 3 } });
     await copiedCommandAgrees();
   });
 
@@ -143,6 +145,7 @@ test('files', async (t) => {
   await t.test('OpenColorIO reads the exported grade back to the same picture', async () => {
     await daemon.call('presets.load', { name: 'neutral' });
     const look = {
+      'letterbox.enabled': false,
       'exposure.ev': 0.7,
       'grade.temperature': 0.2,
       'grade.contrast': 1.15,
@@ -157,9 +160,23 @@ test('files', async (t) => {
   await t.test('so it does the grade for sRGB pictures', async () => {
     await opens('plain.png', await captured());
     await daemon.call('params.set', { values: { 'exposure.ev': -0.3, 'tonemap.operator': 'none' } });
-    write('plain.png', await captured({ preset: 'neutral' }));
+    write('plain.png', await captured({ preset: 'neutral', set: { 'letterbox.enabled': false } }));
     write('grade.cube', (await exported('Grade for sRGB')).data);
     await ocioAgreesOn('plain.png');
+  });
+
+  await t.test('one NaN in a large picture is counted and ringed', async () => {
+    const fill = ['--fill:color=nan,nan,nan', '1x1+700+50'];
+    run('oiiotool', '--pattern', 'constant:color=0.2,0.2,0.2', '1400x100', '3', ...fill, '-o', 'nan.exr');
+    await ui.drop('nan.exr', fs.readFileSync(path.join(daemon.cwd, 'nan.exr')));
+    await eventually(() => page.locator('[data-reading=Non-finite] dd').allTextContents(), ['1']);
+    await ui.label('Overlay').selectOption('non_finite');
+    const { x, y } = await ui.pointOf(700, 50);
+    await until(async () => {
+      const [red, green] = await ui.colorAt({ x: x + 9, y });
+      return red - green > 100;
+    }, 'the ring');
+    await ui.label('Overlay').selectOption('none');
   });
 
   await t.test('a dropped model is shown', async () => {

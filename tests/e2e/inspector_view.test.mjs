@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { launchBrowser } from './support/browser.mjs';
+import { launchBrowser, openPage } from './support/browser.mjs';
 import { chart, startDaemon, until } from './support/daemon.mjs';
-import { eventually, Inspector, middleOf } from './support/inspector.mjs';
+import { eventually, Inspector, middleOf, withInspector } from './support/inspector.mjs';
 
 const PIXEL = { x: 20, y: 12 };
 
@@ -67,6 +67,37 @@ test('the view', async (t) => {
     await setHidden(false);
     await ui.button('Scopes').click();
     await ui.shows();
+  });
+
+  await t.test('two pages share each encode', () =>
+    withInspector(browser, daemon, { viewport: { width: 1100, height: 700 } }, async (other) => {
+      const encodes = async () =>
+        Number((await daemon.request('/metrics')).text.match(/^\w*stream_encodes_total (\d+)/m)[1]);
+      await Promise.all([ui.shows(), other.shows()]);
+      const [before, seen] = [await encodes(), ui.frames.length];
+      await set({ 'exposure.ev': 0.5 });
+      await Promise.all([ui.shows(), other.shows()]);
+      assert.equal((await encodes()) - before, ui.frames.length - seen);
+    }),
+  );
+
+  await t.test('an <img> plays /stream.mjpeg, up to the last change', async () => {
+    const { page: player, errors } = await openPage(browser, daemon.url);
+    await player.evaluate((src) => {
+      document.body.append(Object.assign(new Image(), { src, id: 'player' }));
+    }, `/stream.mjpeg?token=${daemon.token}`);
+    const brightest = () =>
+      player.locator('#player').evaluate((image) => {
+        const context = new OffscreenCanvas(8, 8).getContext('2d');
+        context.drawImage(image, 0, 0, 8, 8);
+        return Math.max(...context.getImageData(0, 0, 8, 8).data.filter((_, i) => i % 4 < 3));
+      });
+    await until(async () => (await brightest()) > 100, 'the resting picture');
+    await set({ 'grade.gain': [0, 0, 0] });
+    await until(async () => (await brightest()) < 5, 'the change');
+    await player.close();
+    assert.deepEqual(errors, []);
+    await daemon.call('params.reset');
   });
 
   await t.test('targets and overlays', async () => {

@@ -1,16 +1,20 @@
 // The inspector in real Chromium, against a real daemon.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { openPage } from './browser.mjs';
 import { until } from './daemon.mjs';
+
+/** Asking the page is dear. */
+const POLL_MS = 30;
 
 /** Polls until `read` gives `expected`. */
 export async function eventually(read, expected) {
   let last;
   const arrived = async () => {
     last = await read();
-    return isDeepStrictEqual(last, expected);
+    return isDeepStrictEqual(last, expected) || sleep(POLL_MS, false);
   };
   await until(arrived).catch((error) => {
     assert.deepEqual(last, expected);

@@ -62,9 +62,12 @@ export function Activity() {
         ))}
         {[...new Set(earlier)].reverse().map((text) => (
           <li key={text} class="entry" data-kind="warning">
-            <p>
-              <span class="author">earlier</span> {text}
-            </p>
+            <div>
+              <header>
+                <span class="author">warning</span> before this page opened
+              </header>
+              <p>{text}</p>
+            </div>
           </li>
         ))}
       </ol>

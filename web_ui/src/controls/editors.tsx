@@ -5,7 +5,7 @@ import { during } from '../state/notices';
 import type { Param } from '../state/params';
 import { Segmented, Select } from '../widgets/Choices';
 import { Field } from '../widgets/Field';
-import { title } from '../widgets/format';
+import { fileName, title } from '../widgets/format';
 import { IconButton } from '../widgets/IconButton';
 import { Switch } from '../widgets/Switch';
 import { ColorEditor } from './ColorEditor';
@@ -47,6 +47,7 @@ function FileEditor({ param }: { param: Param }) {
         type="text"
         placeholder="None"
         value={String(param.shown.value)}
+        brief={fileName(String(param.shown.value))}
         disabled={locked.value}
         onCommit={(path) => param.set(path)}
       />

@@ -21,12 +21,14 @@ async function cameraWords(source: Source): Promise<string[]> {
 }
 
 export async function commandLine(command: 'capture' | 'serve'): Promise<string> {
-  const [{ current }, { width, height, frame }, { params }] = await Promise.all([
+  const [{ current }, { width, height, frame }, { params }, { passes }] = await Promise.all([
     call('scene.list'),
     call('loop.status'),
     call('params.list'),
+    call('system.info'),
   ]);
   const words = ['tonewire', command, ...sourceWords(current), '--size', `${width}x${height}`];
+  for (const path of passes) words.push('--pass', path);
   for (const row of params)
     if (!same(row.value, row.default)) words.push('--set', `${row.name}=${row.value}`);
   if (command === 'capture') {

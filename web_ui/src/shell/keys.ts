@@ -40,8 +40,10 @@ export const shortcuts: Shortcut[] = [
   { keys: ['\\'], help: 'Flip between A and B', run: flip },
   { keys: ['O'], help: 'Camera tool: the wheel dollies', run: () => (cameraTool.value = !cameraTool.value) },
   { keys: ['Enter'], help: 'In the viewer: hold a pixel' },
-  { keys: ['Arrows'], help: 'In the viewer: pan, orbit, or move it' },
+  { keys: ['Arrows'], help: 'In the viewer: pan, orbit, or move the pixel' },
   { keys: ['Escape'], help: 'Let go of the pixel', run: () => (held.value = null) },
+  { keys: ['Shift+drag'], help: 'In the viewer: slide the camera' },
+  { keys: ['Double click'], help: 'In the viewer: look closer, or fit' },
   { keys: ['?'], help: 'These shortcuts', run: () => (showingShortcuts.value = true) },
 ];
 

@@ -4,7 +4,7 @@ import { Drawing, type Painter } from '../widgets/Drawing';
 import type { Size } from '../widgets/useSize';
 import { pinnedPicture } from './compare';
 import { held } from './probe';
-import { overlay, picture, target } from './stream';
+import { picture, target } from './stream';
 import { output, placement } from './viewport';
 
 /** Sizes of a pixel on the screen, in CSS pixels. */
@@ -24,7 +24,7 @@ function span(offset: number, room: number, pixels: number): [first: number, cou
   return [first, Math.min(Math.ceil((room - offset) / pixelSize.value), pixels) - first];
 }
 
-function readPixels(bitmap: ImageBitmap, left: number, top: number, columns: number, rows: number) {
+export function readPixels(bitmap: ImageBitmap, left: number, top: number, columns: number, rows: number) {
   const context = new OffscreenCanvas(columns, rows).getContext('2d');
   context?.drawImage(bitmap, -left, -top);
   return context?.getImageData(0, 0, columns, rows).data;
@@ -41,8 +41,8 @@ function paintPixels(context: CanvasRenderingContext2D, room: Size): void {
   // Only the lossless final picture, unmarked and at full size, holds the true values.
   const live = picture.value;
   if (side < VALUES_FROM || pinnedPicture.value || columns < 1 || rows < 1) return;
-  if (target.value !== 'final' || overlay.value !== 'none') return;
   if (live?.format !== 'png' || live.width !== live.source_width) return;
+  if (target.value !== 'final' || live.overlay !== 'none') return;
   const pixels = readPixels(live.bitmap, left, top, columns, rows);
   context.textAlign = 'center';
   context.textBaseline = 'middle';

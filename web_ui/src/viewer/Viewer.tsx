@@ -7,6 +7,7 @@ import { flipped, gain, mode, pinnedPicture, pinTrouble, wipe } from './compare'
 import { type Gestures, watchGestures } from './gestures';
 import { Layer } from './Layer';
 import { Legend } from './Legend';
+import { NonFiniteRings } from './NonFiniteRings';
 import { PixelMarks } from './PixelMarks';
 import { ProbeCard } from './ProbeCard';
 import { held, nudgeHeld, pointer, toggleHold } from './probe';
@@ -113,6 +114,7 @@ export function Viewer({ children }: { children: ComponentChildren }) {
       >
         <Layers />
         <PixelMarks />
+        <NonFiniteRings />
       </div>
       <Comparison />
       <Placeholder />

@@ -22,13 +22,13 @@ export const everyPixel = signal(false);
 
 /** No more pixels than the screen can show. */
 const maxSize = computed(() => {
-  if (everyPixel.value) return undefined;
+  if (everyPixel.value || overlay.value === 'non_finite') return undefined;
   const longEdge = ({ width, height }: { width: number; height: number }) => Math.max(width, height);
   const needed = longEdge(placement.value) * devicePixelRatio;
   return SIZES.find((size) => size >= needed && size < longEdge(output.value));
 });
 
-export type Picture = Notifications['stream.frame'] & { bitmap: ImageBitmap };
+export type Picture = Notifications['stream.frame'] & { bitmap: ImageBitmap; overlay: Overlay };
 
 export const picture = signal<Picture | null>(null);
 export const trouble = signal<string | null>(null);
@@ -66,7 +66,7 @@ on('stream.frame', async ({ file, ...header }) => {
   const { source_width: width, source_height: height } = header;
   if (width !== output.value.width || height !== output.value.height) output.value = { width, height };
   const before = picture.value;
-  picture.value = { ...header, bitmap };
+  picture.value = { ...header, bitmap, overlay: overlay.value };
   before?.bitmap.close();
   trouble.value = null;
 });
