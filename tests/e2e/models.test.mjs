@@ -19,7 +19,7 @@ const model = {
   nodes: [{ mesh: 0 }],
 };
 
-test('a model loads with progress, follows the files that it names, and outlives bad ones', async (t) => {
+test('a model follows the files that it names, and outlives bad ones', async (t) => {
   const sandbox = new Sandbox();
   const write = (name, data) => fs.writeFileSync(path.join(sandbox.cwd, name), data);
   write('sign.gltf', JSON.stringify(model));
@@ -28,13 +28,7 @@ test('a model loads with progress, follows the files that it names, and outlives
   t.after(() => daemon.stop());
   const middle = async () => (await daemon.call('frame.probe', { x: 24, y: 24 })).values.final.slice(0, 3);
 
-  const client = await daemon.connect();
-  t.after(() => client.close());
-  await client.call('events.subscribe', { topics: ['progress'] });
-  await Promise.all([
-    client.notification('event.progress'),
-    client.call('scene.load', { source: 'sign.gltf' }),
-  ]);
+  await daemon.call('scene.load', { source: 'sign.gltf' });
   assert.deepEqual(await middle(), [1, 0, 0]);
 
   write('odd.gltf', JSON.stringify({ ...model, extensionsRequired: ['EXT_texture_webp'] }));

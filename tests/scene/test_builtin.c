@@ -70,8 +70,8 @@ static double lag(const tw_image *picture, const tw_image *truth, tw_rect region
         double sum = 0;
         for (int y = region.y; y < region.y + region.height; y++)
             for (int x = region.x; x < region.x + region.width; x++)
-                sum += fabs(sqrtf(tap(picture, x + step / 40.0, y, 1)) -
-                            sqrtf(tap(truth, x - step / 40.0, y, 1)));
+                sum += fabsf(sqrtf(tap(picture, x + step / 40.0, y, 1)) -
+                             sqrtf(tap(truth, x - step / 40.0, y, 1)));
         if (sum < least) least = sum, best = step / 20.0;
     }
     return best;

@@ -59,10 +59,10 @@ static void check_reprojection(tw_engine *engine, const char *set, double tolera
             const float *step = tw_image_pixel(&motion, x, y), *color = tw_image_pixel(&now, x, y);
             double from_x = x + step[0], from_y = y + step[1];
             if (!is_well_inside(&now, x, y) || !is_well_inside(&before, from_x, from_y)) continue;
-            missed +=
-                hypot(tap(&before, from_x, from_y, 0) - color[0], tap(&before, from_x, from_y, 1) - color[1]);
-            slope += hypot(tap(&now, x + 1, y, 0) - color[0], tap(&now, x + 1, y, 1) - color[1]);
-            moved += hypot(step[0], step[1]);
+            missed += hypotf(tap(&before, from_x, from_y, 0) - color[0],
+                             tap(&before, from_x, from_y, 1) - color[1]);
+            slope += hypotf(tap(&now, x + 1, y, 0) - color[0], tap(&now, x + 1, y, 1) - color[1]);
+            moved += hypotf(step[0], step[1]);
             count++;
         }
     print_message("moved %.2f px, missed by %.3f px\n", moved / count, missed / slope);

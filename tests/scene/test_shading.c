@@ -186,8 +186,8 @@ static void white_things_vanish_in_even_light(void **state) {
         "'pbrMetallicRoughness': {'metallicFactor': 0}",
         "'pbrMetallicRoughness': {'roughnessFactor': 1}",
         "'pbrMetallicRoughness': {'roughnessFactor': 0.2}",
-        "'extensions': {'KHR_materials_clearcoat': {'clearcoatFactor': 1}, 'KHR_materials_sheen': "
-        "{'sheenColorFactor': [1, 1, 1], 'sheenRoughnessFactor': 0.8}}",
+        "'extensions': {'KHR_materials_clearcoat': {'clearcoatFactor': 1}}",
+        "'extensions': {'KHR_materials_sheen': {'sheenColorFactor': [1, 1, 1], 'sheenRoughnessFactor': 0.8}}",
         "'extensions': {'KHR_materials_pbrSpecularGlossiness': {'glossinessFactor': 0.7}}",
     };
     for (size_t i = 0; i < sizeof materials / sizeof *materials; i++) {

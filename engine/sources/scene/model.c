@@ -37,7 +37,10 @@ void tw_model_free(tw_model *model) {
 bool tw_pose_alloc(const tw_model *model, tw_pose *pose, tw_error *error) {
     size_t nodes = model->node_count;
     float *block = calloc(32 * nodes + model->weight_count + model->light_count + 1, sizeof *block);
-    if (!block) return tw_fail(error, TW_ERROR_MEMORY, "no memory for a pose of %zu nodes", nodes);
+    if (!block) {
+        tw_fail(error, TW_ERROR_MEMORY, "no memory for a pose of %zu nodes", nodes);
+        return false;
+    }
     pose->local = (float(*)[16])block;
     pose->world = pose->local + nodes;
     pose->weights = block + 32 * nodes;
