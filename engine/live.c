@@ -240,11 +240,18 @@ void tw_engine_rouse(tw_engine *engine) {
 /* Takes the snapshot, and says what to do and when. */
 static work look_ahead(tw_engine *engine, double *when) {
     tw_loop *loop = &engine->loop;
+    uint64_t rested_at = loop->resting ? loop->rig.shot.revision : 0;
     bool ours = tw_loop_catch_up(engine) && loop->rig.shot.source->kind != TW_SOURCE_HOST;
     work next = ours ? choose_work(loop, when) : NOTHING;
     loop->resting = ours && next == NOTHING;
     if (next == NOTHING) *when = INFINITY, loop->last_run = 0;
-    if (loop->resting) announce(engine, false);
+    if (!loop->resting) return next;
+    announce(engine, false);
+
+    /* No frame will come to bring round the errands that wait for this revision, or for the loop to rest. */
+    tw_lock(engine);
+    engine->errands.fresh |= engine->errands.first && loop->rig.shot.revision != rested_at;
+    tw_unlock(engine);
     return next;
 }
 

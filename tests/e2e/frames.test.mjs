@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { after, beforeEach, test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { checked, readPng, refused } from './support/checked.mjs';
 import { chart, startDaemon } from './support/daemon.mjs';
 
@@ -29,6 +30,24 @@ test('in 100 rounds of set-then-capture none is stale', async () => {
     const picture = round % 2 ? await capture() : await change.then(() => daemon.call('frame.capture'));
     assert.equal(picture.revision, (await change).revision);
     assert.ok(readPng(picture.data).pixels.equals(expected[which]), `round ${round}`);
+  }
+});
+
+test('a capture is answered after a set that changes nothing, when both come during a frame', {
+  timeout: 50_000,
+}, async (t) => {
+  const slow = await startDaemon([chart, '--size', '640x360']);
+  t.after(() => slow.stop());
+  const socket = await slow.connect();
+  for (let round = 0; round < 10; round++) {
+    const change = () => socket.call('params.set', { values: { 'exposure.ev': round % 2 } });
+    await change();
+    await sleep(round);
+    const [{ revision }, picture] = await Promise.all([
+      change(),
+      socket.call('frame.capture', { max_size: 16 }),
+    ]);
+    assert.equal(picture.revision, revision);
   }
 });
 
