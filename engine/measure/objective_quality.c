@@ -7,6 +7,9 @@
 /* More than any picture's faults, so a trial within the budget always wins. */
 static const double overrun_penalty = 1000;
 
+/* A shorter trail counts for less, so that a handful of pixels cannot decide the search. */
+static const double telling_trail = 0.005;
+
 typedef struct weighing {
     double error, flicker, ghosting, sharpness, max_ms;
     tw_quality_desc run;
@@ -61,7 +64,8 @@ static bool judge(tw_objective *objective, const tw_shot *shot, double *score, f
     (void)residuals;
     if (!tw_truth_judge(w->truth, objective->studio, shot->settings, &q, &objective->effort, error))
         return false;
-    *score = w->error * q.error + w->flicker * q.flicker + w->ghosting * q.ghosting +
+    double ghosting = q.ghosting * fmin(q.trail_share / telling_trail, 1);
+    *score = w->error * q.error + w->flicker * q.flicker + w->ghosting * ghosting +
              w->sharpness * fabs(q.sharpness - 1);
     if (q.frame_ms > w->max_ms) *score += overrun_penalty * q.frame_ms / w->max_ms;
     cJSON_AddItemToObject(measured, "error", tw_json_float((float)q.error));

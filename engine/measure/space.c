@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "engine/json.h"
+#include "engine/measure/objective.h"
 #include "engine/values.h"
 #include "image/number.h"
 
@@ -32,7 +33,12 @@ static bool read_choices(tw_axis *axis, const cJSON *list, tw_error *error) {
 static bool read_bounds(tw_axis *axis, const cJSON *list, tw_error *error) {
     const tw_param *row = axis->row;
     double bounds[2] = {row->min, row->max};
-    if (list && (!tw_json_numbers(list, bounds, 2) || bounds[0] >= bounds[1]))
+    bool named = cJSON_IsObject(list);
+    if (named && !(tw_json_check_keys(list, row->name, (const char *[]){"min", "max", NULL}, error) &&
+                   tw_objective_number(list, "min", -INFINITY, &bounds[0], error) &&
+                   tw_objective_number(list, "max", -INFINITY, &bounds[1], error)))
+        return false;
+    if ((list && !named && !tw_json_numbers(list, bounds, 2)) || bounds[0] >= bounds[1])
         return tw_fail(error, TW_ERROR_INVALID, "%s takes bounds [min, max] with min below max, or null",
                        row->name);
     axis->low = bounds[0];

@@ -80,7 +80,7 @@ static void reaches_statistics_the_same_way_each_time(void **state) {
     tw_tuning first, second;
     const char *objective = "{'type': 'stats', 'goals': {'luma.median': 0.7, 'clipped_high': {'max': 0.5}}}";
     assert_ok(tune(&shot, "{'exposure.ev': [-8, 8]}", objective, 30, &first));
-    assert_ok(tune(&shot, "{'exposure.ev': [-8, 8]}", objective, 30, &second));
+    assert_ok(tune(&shot, "{'exposure.ev': {'min': -8, 'max': 8}}", objective, 30, &second));
     assert_near(reported(&first, "measured", "luma.median"), 0.7, 0.003);
     assert_true(cJSON_Compare(first.report, second.report, true));
     tw_tuning_free(&first);
