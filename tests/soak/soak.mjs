@@ -8,18 +8,14 @@ import { once, setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { chart, startDaemon, until } from '../e2e/support/daemon.mjs';
+import { seeded } from '../e2e/support/random.mjs';
 import { descriptors, dial, head, residentMiB, rpc, upgrade } from '../e2e/support/sockets.mjs';
 
 const seconds = Number(process.argv[2] ?? 600);
 assert.ok(seconds > 0 && seconds <= 3600, 'usage: node tests/soak/soak.mjs [SECONDS, up to 3600]');
 const GRACE_SECONDS = 120;
 
-let seed = 1;
-function random() {
-  seed = (seed * 48271) % 2147483647;
-  return seed / 2147483647;
-}
-const pick = (...items) => items[Math.floor(random() * items.length)];
+const { random, pick } = seeded(1);
 
 const tally = {};
 const count = (what) => (tally[what] = (tally[what] ?? 0) + 1);
