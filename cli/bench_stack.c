@@ -114,31 +114,43 @@ static double begin(trial *t, const struct workload *workload) {
     return t->post ? tw_bench_frames(t->device, run_frame, t) : -1;
 }
 
-/* Sets each parameter in turn to the ends of its range, or to each choice, and times the first frame after.
- */
-static bool measure_switches(trial *t, cJSON *result) {
-    static const struct workload plain = {.set = defaults_auto_exposure};
-    double ms = begin(t, &plain), times[256];
+typedef struct sweep {
+    double times[256];
+    int count;
+} sweep;
+
+/* Sets each parameter in turn to the ends of its range, or to each choice, and times the first frame after. */
+static bool sweep_switches(trial *t, sweep *s) {
     tw_post_params before = t->params;
-    int count = 0;
     size_t left;
-    bool ok = ms >= 0;
-    for (const tw_param *row = tw_post_param_table(&left); ok && left--; row++) {
+    s->count = 0;
+    for (const tw_param *row = tw_post_param_table(&left); left--; row++) {
         if (row->stage < TW_STAGE_TAA || row->type == TW_PARAM_FILE) continue;
         int steps = row->type == TW_PARAM_CHOICE ? (int)row->max : 1;
-        for (int i = 0; ok && i <= steps && count < (int)TW_COUNT(times); i++) {
+        for (int i = 0; i <= steps && s->count < (int)TW_COUNT(s->times); i++) {
             double value = row->min + (row->max - row->min) * i / steps, start = tw_bench_clock_ms();
-            t->params = before;
             tw_param_store(row, &(tw_value){.number = {value, value, value}}, &t->params);
-            ok = run_frame(t, count);
+            if (!run_frame(t, s->count)) return false;
             t->device->gl.Finish();
-            times[count++] = tw_bench_clock_ms() - start;
+            s->times[s->count++] = tw_bench_clock_ms() - start;
+            t->params = before;
         }
     }
+    return true;
+}
+
+/* The sweep repeats for a second, to catch the frames that take up a program from the background. */
+static bool measure_switches(trial *t, cJSON *result) {
+    static const struct workload plain = {.set = defaults_auto_exposure};
+    bool ok = begin(t, &plain) >= 0;
+    double slowest = 0;
+    sweep s;
+    for (double end = tw_bench_clock_ms() + 1000; ok && (!slowest || tw_bench_clock_ms() < end);)
+        if ((ok = sweep_switches(t, &s))) slowest = fmax(slowest, tw_bench_percentile(s.times, s.count, 1));
     tw_post_destroy(t->post);
     if (!ok) return false;
-    cJSON_AddNumberToObject(result, "median_frame_ms", tw_bench_percentile(times, count, 0.5));
-    cJSON_AddNumberToObject(result, "slowest_frame_ms", tw_bench_percentile(times, count, 1));
+    cJSON_AddNumberToObject(result, "median_frame_ms", tw_bench_percentile(s.times, s.count, 0.5));
+    cJSON_AddNumberToObject(result, "slowest_frame_ms", slowest);
     return true;
 }
 

@@ -5,7 +5,7 @@
 #if SOFTWARE
 layout(local_size_x = 128) in;
 #else
-layout(local_size_x = 32, local_size_y = 4) in;
+layout(local_size_x = 16, local_size_y = 8) in;
 #endif
 
 ivec2 strip_top() { return ivec2(gl_GlobalInvocationID.xy) * ivec2(1, max(ROWS, 1)); }

@@ -32,25 +32,31 @@ void resolve(ivec2 pixel, ivec2 source, Window w) {
     bool uncovered = all(bvec3(HAS_DEPTH == 1 && OBJECT_MOTION == 1, moves(object_motion), !moves(own_motion)));
     bool known = has_history_at(position);
 
-    vec4 mixed = weighed(w.centre.rgb, 1.0);
-    float alpha = w.centre.a;
-    if (known && !uncovered) {
-        float share = with_reactive(mix(blend, blend_moving, min(length(motion) * (1.0 / 6.0), 1.0)), source);
-        vec4 past = sharp_history_at(position);
-        vec3 clipped = clip_to(w, past.rgb);
-        mixed = (1.0 - share) * weighed(max(clipped, 0.0), headroom(clipped)) + share * mixed;
-        alpha = mix(clamp(past.a, w.low.a, w.high.a), alpha, share);
-    }
+    float share = with_reactive(mix(blend, blend_moving, min(length(motion) * (1.0 / 6.0), 1.0)), source);
+    vec4 current = weighed(w.centre.rgb, 1.0), past = sharp_history_at(position);
+    vec3 clipped = clip_to(w, past.rgb);
+    vec4 mixed = (1.0 - share) * weighed(max(clipped, 0.0), headroom(clipped)) + share * current;
+    float alpha = mix(clamp(past.a, w.low.a, w.high.a), w.centre.a, share);
+    if (uncovered || !known) mixed = current, alpha = w.centre.a;
     imageStore(new_history, pixel, round_to_half(vec4(mixed.rgb * (1.0 / mixed.a), alpha)));
     if (SHARPEN == 1) store_sharpened(pixel, w, mixed, alpha);
 }
 
+// Resolves the strip's next pixel. Returns the row below it.
+Window advance(inout ivec2 pixel, inout ivec2 source, Window above, Window level) {
+    Window below = window_of_row(source + ivec2(0, 1));
+    resolve(pixel, source, merge(above, level, below));
+    pixel.y++, source.y++;
+    return below;
+}
+
 void main() {
     ivec2 pixel = strip_top(), source = scene_pixel(pixel);
-    Window above = window_of_row(source - ivec2(0, 1)), level = window_of_row(source);
-    for (int row = 0; row < ROWS; row++, pixel.y++, source.y++) {
-        Window below = window_of_row(source + ivec2(0, 1));
-        resolve(pixel, source, merge(above, level, below));
-        above = level, level = below;
+    Window a = window_of_row(source - ivec2(0, 1)), b = window_of_row(source);
+    // Three rows to a turn, where they fit, so that none has to be copied.
+    for (int row = 0; row < ROWS; row += ROWS % 3 == 0 ? 3 : 1) {
+        Window c = advance(pixel, source, a, b);
+        if (ROWS % 3 == 0) a = advance(pixel, source, b, c), b = advance(pixel, source, c, a);
+        else a = b, b = c;
     }
 }
