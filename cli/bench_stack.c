@@ -119,7 +119,8 @@ typedef struct sweep {
     int count;
 } sweep;
 
-/* Sets each parameter in turn to the ends of its range, or to each choice, and times the first frame after. */
+/* Sets each parameter in turn to the ends of its range, or to each choice, and times the first frame after.
+ */
 static bool sweep_switches(trial *t, sweep *s) {
     tw_post_params before = t->params;
     size_t left;

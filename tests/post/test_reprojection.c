@@ -41,11 +41,16 @@ static float trace(camera *c, float x, float y, vec3 hit) {
     return sinf(7 * hit[0] + 2 * hit[1]) * sinf(6 * hit[1] - hit[0]) > 0 ? 0.3f : 0.02f;
 }
 
+/* A mistake for the renderer to make in its motion vectors. */
+static enum { NONE, WRONG_SIGN, JITTERED } fault;
+
 static void draw(harness *h, int frame, int width, int height) {
     static vec4 color[PIXELS];
     static float depth[PIXELS], motion[PIXELS][2];
     tw_frame *f = &h->run.frame;
     camera now = camera_at(frame, f), before = camera_at(frame - 1, f);
+    float last_jitter[2];
+    tw_post_jitter(&h->params, frame - 1, last_jitter);
     tw_post_jitter(&h->params, frame, f->jitter);
     memcpy(f->view, now.view, sizeof f->view);
     memcpy(f->projection, now.projection, sizeof f->projection);
@@ -63,6 +68,10 @@ static void draw(harness *h, int frame, int width, int height) {
         depth[i] = f->depth_zero_to_one ? here[2] : 0.5f * here[2] + 0.5f;
         motion[i][0] = 0.5f * (there[0] - here[0]) * (float)width;
         motion[i][1] = 0.5f * (here[1] - there[1]) * (float)height;
+        for (int axis = 0; axis < 2; axis++) {
+            if (fault == WRONG_SIGN) motion[i][axis] *= -1;
+            if (fault == JITTERED) motion[i][axis] += f->jitter[axis] - last_jitter[axis];
+        }
     }
     test_upload(&h->textures.color, GL_RGBA16F, width, height, 4, color[0]);
     test_upload(&h->textures.depth, GL_DEPTH_COMPONENT32F, width, height, 1, depth);
@@ -119,6 +128,32 @@ static void follows_the_camera_in_every_convention(void **state) {
     }
 }
 
+/* The test above holds the stack's own vectors to within 2% of true ones, which these are far from. */
+static void faulty_motion_vectors_would_be_noticed(void **state) {
+    (void)state;
+    const tw_frame given = {.has_camera = true, .motion_has_camera = true};
+    double right = error_of(TW_TAA_VARIANCE, given, 1), wrong[2];
+    for (fault = WRONG_SIGN; fault <= JITTERED; fault++)
+        wrong[fault - WRONG_SIGN] = error_of(TW_TAA_VARIANCE, given, 1);
+    fault = NONE;
+    assert_between(fmin(wrong[0], wrong[1]) / right, 1.1, INFINITY);
+}
+
+static void jitter_is_halton_2_3(void **state) {
+    (void)state;
+    static const double points[][2] = {{1 / 2.0, 1 / 3.0}, {1 / 4.0, 2 / 3.0}, {3 / 4.0, 1 / 9.0}};
+    tw_post_params params = tw_post_defaults();
+    params.taa.mode = TW_TAA_VARIANCE;
+    params.taa.jitter_samples = 3;
+    params.taa.jitter_scale = 2;
+    for (int frame = -3; frame < 6; frame++) {
+        float jitter[2];
+        tw_post_jitter(&params, frame, jitter);
+        for (int axis = 0; axis < 2; axis++)
+            assert_near(jitter[axis], 2 * (points[(frame + 3) % 3][axis] - 0.5), 1e-6);
+    }
+}
+
 static void upscaling_beats_stretching(void **state) {
     (void)state;
     const tw_frame usual = {.has_camera = true};
@@ -153,6 +188,8 @@ static void a_bright_hairline_makes_no_firefly(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(follows_the_camera_in_every_convention),
+        cmocka_unit_test(faulty_motion_vectors_would_be_noticed),
+        cmocka_unit_test(jitter_is_halton_2_3),
         cmocka_unit_test(upscaling_beats_stretching),
         cmocka_unit_test(a_bright_hairline_makes_no_firefly),
     };

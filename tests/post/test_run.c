@@ -1,4 +1,5 @@
 /* How runs follow one another, and what they do with bad input. */
+#include <cglm/cam.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -138,6 +139,12 @@ static void any_settings_give_finite_pixels(void **state) {
             test_upload(&h.textures.depth, GL_R32F, size[0], size[1], 1, values);
             test_upload(&h.textures.motion, GL_RG32F, size[0], size[1], 2, values);
             test_upload(&h.textures.reactive, GL_R32F, size[0], size[1], 1, values);
+            mat4 view = GLM_MAT4_IDENTITY_INIT, projection;
+            view[3][0] = random_unit(&random);
+            glm_perspective(1, (float)size[0] / (float)size[1], 0.1f, 100, projection);
+            memcpy(h.run.frame.view, view, sizeof view);
+            memcpy(h.run.frame.projection, projection, sizeof projection);
+            h.run.frame.has_camera = round % 3;
             h.run.dt = random_unit(&random);
             harness_run(&h);
         }

@@ -126,11 +126,39 @@ static void specialised_programs_give_the_same_targets(void **state) {
     harness_destroy(&exact);
 }
 
+static void GLAD_API_PTR never_available(GLuint query, GLenum name, GLint *value) {
+    (void)query;
+    assert_int_equal(name, GL_QUERY_RESULT_AVAILABLE);
+    *value = GL_FALSE;
+}
+
+/* With a GPU that seems never to catch up, and without the calls that would wait for it. */
+static void timers_never_wait_for_a_gpu(void **state) {
+    (void)state;
+    harness h = whole_stack_on(as_gpu, 20, 20);
+    GladGLContext real = as_gpu->gl;
+    as_gpu->gl.GetQueryObjectiv = never_available;
+    as_gpu->gl.GetQueryObjectui64v = NULL;
+    as_gpu->gl.Finish = NULL;
+    tw_run_timing timing;
+    for (h.run.number = 0; h.run.number < 40; h.run.number++) {
+        harness_run(&h);
+        assert_false(tw_post_next_timing(h.post, &timing));
+    }
+    as_gpu->gl = real;
+    tw_post_poll(h.post, true);
+    while (tw_post_next_timing(h.post, &timing))
+        assert_int_equal(timing.count, 5);
+    assert_int_equal(timing.number, 39);
+    harness_destroy(&h);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_give_the_same_targets),
         cmocka_unit_test(a_render_loop_has_every_program_started_ahead),
         cmocka_unit_test(specialised_programs_give_the_same_targets),
+        cmocka_unit_test(timers_never_wait_for_a_gpu),
     };
     return cmocka_run_group_tests(tests, create_devices, destroy_devices);
 }
