@@ -7,17 +7,18 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { launchBrowser, openPage } from '../e2e/support/browser.mjs';
-import { startDaemon } from '../e2e/support/daemon.mjs';
+import { Daemon, startDaemon } from '../e2e/support/daemon.mjs';
 import { residentMiB } from '../e2e/support/sockets.mjs';
 import { figure, printTable } from './table.mjs';
 
 const MOVES = 20;
-const WATCH_MS = 3000;
+const TURNS = 3;
 const SLOW_BYTES_A_SECOND = 125_000;
 
 const text = { type: 'string' };
 const { values: options } = parseArgs({ options: { seconds: text, source: text, size: text, json: text } });
 const { seconds = 10, source = 'roads', size } = options;
+const turnMs = Math.max(1500, 15 * seconds);
 
 const quantile = (values, share) =>
   [...values].sort((a, b) => a - b)[Math.round(share * (values.length - 1))];
@@ -94,8 +95,8 @@ async function sliderDelay(page, daemon) {
   };
 }
 
-/** A tunnel to the daemon whose way back is slow. Returns its link. */
-async function slowLink(daemon) {
+/** A tunnel to the daemon whose way back is slow. */
+async function throughSlowLink(daemon) {
   const tunnel = net.createServer((near) => {
     const far = net.connect(daemon.port, '127.0.0.1');
     for (const end of [near, far]) end.on('error', () => {});
@@ -107,27 +108,54 @@ async function slowLink(daemon) {
     });
   });
   await once(tunnel.listen(0, '127.0.0.1').unref(), 'listening');
-  return daemon.link.replace(`:${daemon.port}/`, `:${tunnel.address().port}/`);
+  const url = `http://127.0.0.1:${tunnel.address().port}`;
+  return new Daemon(daemon.sandbox, daemon.child, { url, token: daemon.token });
 }
 
-async function picturesASecond(page) {
+/** The spans between pictures, for one turn. */
+async function spansOn(page) {
   const start = Date.now();
-  await sleep(WATCH_MS);
-  const drawn = (await drawnOn(page)).filter(({ at }) => at >= start);
-  return (1000 * (drawn.length - 1)) / (drawn.at(-1)?.at - drawn[0]?.at);
+  await sleep(turnMs);
+  const times = (await drawnOn(page)).map(({ at }) => at).filter((at) => at >= start);
+  return times.slice(1).map((at, i) => at - times[i]);
 }
 
-/** A picture is old if the fast viewer had a later frame by the time that the slow one asked for it. */
-async function slowViewer(browser, fast, daemon) {
-  const alone = await picturesASecond(fast);
-  const slow = await openListening(browser, await slowLink(daemon));
-  const [beside, own] = await Promise.all([picturesASecond(fast), picturesASecond(slow)]);
-  const [its, others] = [await drawnOn(slow), await drawnOn(fast)];
-  await slow.close();
-  const old = its
-    .slice(1)
-    .filter(({ frame }, i) => others.some((each) => each.at < its[i].at && each.frame > frame));
-  return { alone_fps: alone, beside_fps: beside, slow_fps: own, pictures: its.length, old: old.length };
+const rate = (spans) => (1000 * spans.length) / spans.reduce((sum, span) => sum + span, 0);
+
+/**
+ * The page takes turns alone and beside a slow viewer. That is a bare client, since its browser would not run on
+ * these cores. A picture is old if the page had a later frame by the time that the slow viewer asked for it.
+ */
+async function slowViewer(page, daemon) {
+  const far = await throughSlowLink(daemon);
+  const [alone, beside, pairs] = [[], [], []];
+  for (let turn = 0; turn < TURNS; turn++) {
+    alone.push(...(await spansOn(page)));
+    const slow = await far.connect();
+    let header, last;
+    slow.on('stream.frame', (params) => (header = params));
+    slow.on('binary', () => {
+      const picture = { frame: header.frame, at: Date.now() };
+      if (last) pairs.push([last, picture]);
+      last = picture;
+      slow.notify('stream.ack');
+    });
+    await slow.call('stream.start');
+    beside.push(...(await spansOn(page)));
+    await slow.close();
+  }
+  const drawn = await drawnOn(page);
+  const old = pairs.filter(([last, next]) =>
+    drawn.some(({ at, frame }) => at < last.at && frame > next.frame),
+  );
+  const slow_fps = rate(pairs.map(([last, next]) => next.at - last.at));
+  return {
+    alone_fps: rate(alone),
+    beside_fps: rate(beside),
+    slow_fps,
+    pictures: pairs.length,
+    old: old.length,
+  };
 }
 
 /** In MiB: the medians of the second and the last quarter of the time. The first quarter warms up. */
@@ -180,11 +208,7 @@ function print({ device, width, height, page_kb, paused, playing, slow, memory_m
       delay('playing', playing),
       ['viewer on 1 Mbit/s', figure(slow.slow_fps, ' a second'), 'fewer pictures'],
       ['its old pictures', `${slow.old} of ${slow.pictures}`, 'none'],
-      [
-        'a fast viewer beside it',
-        figure(slow.beside_fps, ' a second'),
-        `${figure(slow.alone_fps)}, as alone`,
-      ],
+      ['the page beside it', figure(slow.beside_fps, ' a second'), `${figure(slow.alone_fps)}, as alone`],
       growth("page's heap", memory_mib.heap),
       growth("Chromium's processes", memory_mib.browser),
       growth('daemon', memory_mib.daemon),
@@ -202,7 +226,7 @@ try {
   results.paused = await sliderDelay(page, daemon);
   await daemon.call('loop.resume');
   results.playing = await sliderDelay(page, daemon);
-  results.slow = await slowViewer(browser, page, daemon);
+  results.slow = await slowViewer(page, daemon);
   await page.close();
   results.memory_mib = await memory(browser, daemon);
   print(results);
