@@ -123,6 +123,7 @@ test('the controls', async (t) => {
       await page.locator(`.bypassed[data-group=${group}]`).waitFor();
       await ui.holds(name, off);
       await ui.label(`Apply ${group}`).click();
+      await page.locator(`.bypassed[data-group=${group}]`).waitFor({ state: 'detached' });
       await ui.holds(name, on);
     }
   });

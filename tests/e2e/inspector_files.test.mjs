@@ -55,9 +55,9 @@ test('files', async (t) => {
     await ui.shows();
   };
   const copiedCommandAgrees = async () => {
+    await page.evaluate(() => navigator.clipboard.writeText(''));
     await ui.choose('Export', 'Copy capture command');
-    await page.getByText('Copied the command line').waitFor();
-    const command = await page.evaluate(() => navigator.clipboard.readText());
+    const command = await until(() => page.evaluate(() => navigator.clipboard.readText()), 'the command');
     run('sh', '-c', `PATH="$0:$PATH"; ${command}`, path.dirname(binary));
     assert.deepEqual(fs.readFileSync(path.join(daemon.cwd, 'shot.png')), await captured({ frame: 0 }));
   };
@@ -127,7 +127,7 @@ test('files', async (t) => {
   await t.test('presets are saved, loaded, replaced and deleted', async () => {
     await ui.button('Presets').click();
     await ui.type(ui.label('Name this look'), 'evening');
-    await page.getByText('Saved the preset evening.').waitFor();
+    await ui.label('Activity').getByText('saved the preset evening').waitFor();
     await ui.choose('Presets', 'neutral');
     await ui.holds('grade.gain', [1, 1, 1]);
     await ui.choose('Presets', 'evening');
