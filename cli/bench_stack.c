@@ -32,6 +32,12 @@ static void whole_stack(tw_post_params *params, const tw_lut *lut) {
     params->output.sharpen = 0.5f;
 }
 
+/* Its `taa` pass over that of the whole stack is adaptive TAA's cost. */
+static void whole_stack_adaptive(tw_post_params *params, const tw_lut *lut) {
+    whole_stack(params, lut);
+    params->taa.mode = TW_TAA_ADAPTIVE;
+}
+
 static void defaults_auto_exposure(tw_post_params *params, const tw_lut *lut) {
     (void)lut;
     params->exposure.automatic = true;
@@ -43,6 +49,7 @@ static const struct workload {
     bool regrade; /* the frame stands still while its grade changes, so only the later stages run */
 } workloads[] = {
     {"whole_stack", whole_stack, false},
+    {"whole_stack_adaptive", whole_stack_adaptive, false},
     {"five_effects", five_effects, false},
     {"tone_map_lut_dither", tone_map_lut_dither, false},
     {"defaults_auto_exposure", defaults_auto_exposure, false},

@@ -28,6 +28,11 @@ static bool is_recording(const tw_loop *loop) {
     return loop->rig.shot.source->kind == TW_SOURCE_FRAMES;
 }
 
+/* A host's picture may change at any time. */
+static bool is_held(const tw_loop *loop) {
+    return !loop->running && !loop->steps && loop->rig.shot.source->kind != TW_SOURCE_HOST;
+}
+
 static void invalidate(tw_loop *loop, tw_stage from) {
     if (from < loop->stale) loop->stale = from;
     if (from <= TW_STAGE_TAA) loop->unsettled = tw_taa_settle_frames(&loop->rig.params);
@@ -97,13 +102,16 @@ tw_take tw_loop_next_take(tw_engine *engine) {
     tw_loop *loop = &engine->loop;
     const tw_take *last = &loop->rig.take;
     bool shown = loop->stale > TW_STAGE_SCENE || (!loop->cut && last->frame == loop->rig.shot.frame);
+    bool changed = loop->stale <= TW_STAGE_TAA && (loop->running || !is_recording(loop));
     if ((loop->running || loop->steps) && shown) advance(engine);
     if (loop->steps) invalidate(loop, TW_STAGE_SCENE);
 
     tw_take take = {.frame = loop->rig.shot.frame - loop->replay,
                     .dt = exposure_step(loop),
                     .cut = loop->cut,
-                    .lead_in = loop->replay > 0};
+                    .lead_in = loop->replay > 0,
+                    .changed = changed,
+                    .held = is_held(loop) && loop->stale > TW_STAGE_TAA};
     /* A held frame goes on through the jitter sequence; a running one is jittered as in an exact capture. */
     take.phase = take.cut || take.frame != last->frame ? take.frame : last->phase + 1;
     loop->cut = false;
@@ -111,13 +119,13 @@ tw_take tw_loop_next_take(tw_engine *engine) {
 }
 
 static void follow_convergence(tw_loop *loop, bool drew) {
-    bool held = !loop->running && !loop->steps && loop->rig.shot.source->kind != TW_SOURCE_HOST;
+    bool held = is_held(loop);
     if (drew && loop->unsettled) loop->unsettled--;
     if (loop->exposure_age < EXPOSURE_LAG) loop->exposure_age++;
 
     bool automatic = loop->rig.params.exposure.automatic;
     tw_post_status status = tw_post_poll(loop->rig.post, automatic && held);
-    if (!status.taa_active || (held && is_recording(loop))) loop->unsettled = 0;
+    if (!status.taa_active || status.taa_finished || (held && is_recording(loop))) loop->unsettled = 0;
     loop->exposure_settled = !automatic || ((held || loop->exposure_age == EXPOSURE_LAG) &&
                                             fabsf(status.exposure_gap) < settled_stops);
 }

@@ -44,6 +44,7 @@ void tw_rig_plan(tw_engine *engine, tw_rig *rig, const tw_take *take) {
                  .settings = rig->shot.settings},
         .device = engine->device,
         .post = rig->post,
+        .aspect = (float)rig->shot.width / (float)rig->shot.height,
     };
     if (take->sample)
         tw_halton_jitter(take->sample, draw->plan.jitter);
@@ -90,6 +91,8 @@ static bool run_stack(tw_engine *engine, tw_rig *rig, bool again, float dt, tw_e
         .sample = rig->take.sample,
         .lead_in = rig->take.lead_in,
         .realtime = rig == &engine->loop.rig,
+        .changed = rig->take.changed,
+        .held = rig->take.held,
         .passes = uses,
         .pass_count = (size_t)engine->pass_count,
     };

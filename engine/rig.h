@@ -10,8 +10,8 @@ typedef struct tw_take {
     int64_t phase; /* of the jitter */
     float dt;
     bool cut;
-    int sample;   /* as in tw_post_run_desc */
-    bool lead_in; /* likewise */
+    int sample;                  /* as in tw_post_run_desc */
+    bool lead_in, changed, held; /* likewise */
 } tw_take;
 
 typedef struct tw_rig {

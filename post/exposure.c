@@ -125,6 +125,7 @@ tw_post_status tw_post_poll(tw_post *post, bool wait) {
     tw_exposure_report report = adaptation->running ? *adaptation->report : manual;
     return (tw_post_status){
         .taa_active = tw_taa_active(post),
+        .taa_finished = tw_taa_finished(post),
         .exposure_pending = adaptation->running && adaptation->fence,
         .auto_exposure = report.multiplier,
         .exposure_gap = report.gap,

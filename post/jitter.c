@@ -39,5 +39,7 @@ int tw_taa_settle_frames(const tw_post_params *params) {
     if (params->taa.mode == TW_TAA_OFF) return 0;
     int period = params->taa.jitter_samples;
     double frames = params->taa.blend < 1 ? log(0.01) / log(1.0 - params->taa.blend) : 1;
+    /* Enough for a held picture to finish: the changed run, one to fade from, and a period. */
+    if (params->taa.mode == TW_TAA_ADAPTIVE) frames = fmax(frames, period + 2);
     return (int)ceil(frames / period) * period;
 }

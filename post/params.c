@@ -26,7 +26,7 @@
         .unit = "")
 
 static const char *const sample_counts[] = {"1", "2", "4", "8", NULL};
-static const char *const taa_modes[] = {"off", "clamp", "variance", NULL};
+static const char *const taa_modes[] = {"off", "clamp", "variance", "adaptive", NULL};
 static const char *const meterings[] = {"histogram", "mean", NULL};
 static const char *const bloom_blends[] = {"scatter", "add", NULL};
 static const char *const tone_maps[] = {"aces", "agx", "neutral", "none", NULL};
@@ -47,12 +47,14 @@ static const tw_param rows[] = {
          "One bounce of light from nearby surfaces. Idle where the source has no depth and projection."),
     FLOAT(gi.strength, AO, 0.4, 0, 2, "", "How much bounce light is added."),
 
-    CHOICE("taa.mode", taa.mode, SCENE, TW_TAA_VARIANCE, taa_modes,
+    CHOICE("taa.mode", taa.mode, SCENE, TW_TAA_ADAPTIVE, taa_modes,
            "Temporal anti-aliasing: how the history is kept from ghosting. Idle on a still picture."),
     FLOAT(taa.blend, TAA, 0.1, 0.01, 1, "",
-          "The new frame's share at rest. Lower is smoother, and slower to follow a change."),
-    FLOAT(taa.blend_moving, TAA, 0.35, 0.01, 1, "",
-          "The new frame's share at 6 pixels a frame. Higher keeps motion sharper."),
+          "The new frame's share at rest; adaptive goes down to its square. Lower is smoother, and slower to "
+          "follow a change."),
+    FLOAT(
+        taa.blend_moving, TAA, 0.35, 0.01, 1, "",
+        "The new frame's share at 6 pixels a frame, for variance and adaptive. Higher keeps motion sharper."),
     FLOAT(taa.clip_sigma, TAA, 1.25, 0.5, 4, "deviations",
           "How far the history may differ from its neighbourhood. Lower ghosts less and flickers more."),
     FLOAT(taa.sharpen, TAA, 0.25, 0, 1, "", "Sharpening that offsets TAA's softness. Not used by clamp."),

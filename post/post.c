@@ -48,6 +48,7 @@ size_t tw_post_memory_estimate(const tw_post_params *params, int width, int heig
     size_t scene = (size_t)size[0] * size[1], output = (size_t)width * height;
     size_t resolved = params->taa.upscale && output > scene ? output : scene;
     size_t half_pictures = 2 + (params->taa.mode != TW_TAA_OFF ? 2 : 0) + params->fxaa.enabled;
+    if (params->taa.mode == TW_TAA_ADAPTIVE) half_pictures += 3; /* its memory, and a held picture's fade */
     size_t scene_bytes =
         (params->render.msaa > 1 ? 20 : 0) + (params->ao.enabled || params->gi.enabled ? 24 : 0);
     return scene * scene_bytes + resolved * (8 * half_pictures + (params->bloom.enabled ? 3 : 0)) +

@@ -10,6 +10,7 @@
 #include "post/grade.h"
 #include "post/inspect.h"
 #include "post/status.h"
+#include "post/taa.h"
 
 /* A renderer's textures. Those that it lacks are empty. */
 typedef struct tw_frame_textures {
@@ -65,7 +66,7 @@ struct tw_post {
     tw_stage finisher;    /* the stage that writes `final`: `finish` is fused into the last one at work */
     bool fxaa_fused;      /* into `scale` */
     uint64_t pass_hashes[2], lut_hash;
-    int history_age[2]; /* frames since TAA's history was dropped, by the low bit of `serial` */
+    tw_taa_state taa[2]; /* by the low bit of `serial` */
 
     tw_adaptation adaptation;
     tw_grade grade;

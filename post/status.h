@@ -27,6 +27,7 @@ bool tw_post_next_timing(tw_post *post, tw_run_timing *timing);
 
 typedef struct tw_post_status {
     bool taa_active;       /* the last run used a history */
+    bool taa_finished;     /* it was `held`, and further held runs would give the same picture */
     bool exposure_pending; /* the GPU has not reported on the last run yet */
     float auto_exposure;   /* the multiplier; 1 while auto exposure is off */
     float exposure_gap;    /* stops from its target */

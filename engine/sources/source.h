@@ -18,6 +18,7 @@ typedef struct tw_draw {
     tw_device *device;
     tw_post *post; /* for timed sections and extra targets */
     tw_camera camera, previous_camera;
+    float aspect; /* of the output: the plan's size is rounded */
     const tw_scene_params *scene;
 } tw_draw;
 

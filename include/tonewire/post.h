@@ -217,6 +217,9 @@ typedef struct tw_post_run_desc {
     /* The textures hold what they held in the last run. This run replaces that one: it starts at the first
      * stage whose parameters differ, and only exposure moves on, by `dt`. */
     bool again;
+    /* Two hints for adaptive TAA, which otherwise takes long to follow a slight change. `changed`: a setting
+     * of the scene differs from the last run's. `held`: nothing differs but the jitter, as in a pause. */
+    bool changed, held;
     /* Ground truth in place of TAA: this is sample `sample` (from 1) of a plain average. 0 otherwise. */
     int sample;
     /* Nobody will look at this run: stop after the last stage that keeps a history. */

@@ -10,6 +10,8 @@ const PLAIN_CHAIN = { H200: [1.14, 0.41], H100: [1.34, 0.47], llvmpipe: 1.69 };
 function stackRows({ stack, placebo, gpu, 'gpu-placebo': gpuPlacebo, chromium, ffmpeg }) {
   const cpu = (workload) => stack?.stack['1280x720'][workload].frame_ms;
   const card = (size, workload = 'whole_stack') => gpu?.stack[size][workload].frame_ms;
+  const taa = (size) => ['whole_stack_adaptive', 'whole_stack'].map((each) => size?.[each].passes_ms.taa);
+  const [cpuTaa, cardTaa] = [taa(stack?.stack['1280x720']), taa(gpu?.stack['3840x2160'])];
   const plain = PLAIN_CHAIN[gpu?.device.match(/H[12]00/)] ?? [];
   const [whole, toneMap, regraded] = [
     'whole stack',
@@ -33,6 +35,8 @@ function stackRows({ stack, placebo, gpu, 'gpu-placebo': gpuPlacebo, chromium, f
     [`${toneMap}, 3840x2160, GPU`, 'ms', gpuPlacebo?.tonewire_ms, 'libplacebo', gpuPlacebo?.libplacebo_ms, 2],
     [`${toneMap}, 720p`, 'ms', placebo?.tonewire_ms, 'libplacebo', placebo?.libplacebo_ms, 2],
     [`${toneMap}, 720p`, 'ms', cpu('tone_map_lut_dither'), 'ffmpeg', ffmpeg?.frame_ms],
+    ['adaptive TAA, 3840x2160, GPU', 'ms', cardTaa[0], 'variance TAA', cardTaa[1], 0.8],
+    ['adaptive TAA, 720p', 'ms', cpuTaa[0], 'variance TAA', cpuTaa[1], 0.8],
   ];
 }
 

@@ -30,8 +30,7 @@ static bool last_run_had(tw_engine *engine, const char *pass) {
 static void a_paused_scene_converges_then_redoes_only_what_changed(void **state) {
     (void)state;
     tw_engine *engine = test_engine("chart", 64, 36);
-    tw_post_params defaults = tw_post_defaults();
-    assert_int_equal(run_out(engine), tw_taa_settle_frames(&defaults));
+    assert_int_equal(run_out(engine), 2 + tw_post_defaults().taa.jitter_samples);
     assert_true(last_run_had(engine, "taa"));
     assert_int_equal(run_out(engine), 0);
 
@@ -43,6 +42,9 @@ static void a_paused_scene_converges_then_redoes_only_what_changed(void **state)
     test_set(engine, "{'taa.sharpen': 0.5}");
     assert_false(tw_engine_status(engine).converged);
     assert_true(run_out(engine) >= 16);
+
+    test_set(engine, "{'taa.mode': 'variance'}");
+    assert_int_equal(run_out(engine), 48);
     tw_engine_destroy(engine);
 }
 

@@ -219,14 +219,14 @@ static void aim(const tw_canvas *canvas, const tw_camera *camera, float view[16]
     const tw_model *model = canvas->assets->model;
     tw_box bounds = {tw_vec3(model->min), tw_vec3(model->max)};
     tw_camera_view(camera, view);
-    tw_camera_projection(camera, (float)canvas->whole.width / canvas->whole.height, tw_box_centre(bounds).raw,
+    tw_camera_projection(camera, canvas->draw->aspect, tw_box_centre(bounds).raw,
                          fmaxf(tw_box_radius(bounds), 1e-9f), projection);
 }
 
-/* TAA gathers several samples in each pixel, and with upscaling fills more pixels than are drawn. */
+/* Sharper textures offset the classic modes' blur, and upscaling fills more pixels than are drawn. */
 static float mip_bias(const tw_post_params *params) {
     if (params->taa.mode == TW_TAA_OFF) return 0;
-    return -0.5f + (params->taa.upscale ? log2f(fminf(params->render.scale, 1)) : 0);
+    return (params->taa.mode == TW_TAA_ADAPTIVE ? 0 : -0.5f) + (params->taa.upscale ? log2f(fminf(params->render.scale, 1)) : 0);
 }
 
 static void set_view(tw_canvas *canvas, int samples, tw_frame *frame) {
