@@ -152,7 +152,7 @@ static bool measure_switches(trial *t, cJSON *result) {
     static const struct workload plain = {.set = defaults_auto_exposure};
     bool ok = begin(t, &plain) >= 0;
     double slowest = 0;
-    sweep s;
+    sweep s = {0};
     for (double end = tw_bench_clock_ms() + 1000; ok && (!slowest || tw_bench_clock_ms() < end);)
         if ((ok = sweep_switches(t, &s))) slowest = fmax(slowest, tw_bench_percentile(s.times, s.count, 1));
     tw_post_destroy(t->post);

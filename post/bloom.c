@@ -1,5 +1,6 @@
 #include "post/bloom.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "post/stack.h"
@@ -76,6 +77,15 @@ static bool is_small(const tw_post *post, const tw_texture *level) {
     return !post->device->info.software && level->width * level->height < 150000;
 }
 
+/* The largest level that `climb` should finish, or `count` if it has nothing to do. It cannot stop at the
+ * last but one, which its step down reads. */
+static int climb_to(const tw_post *post, const tw_texture *const *levels, int count) {
+    int top = count;
+    while (top > 1 && is_small(post, levels[top - 1]))
+        top--;
+    return top < count - 1 ? top : count;
+}
+
 static int halved(int size) {
     return size > 1 ? size / 2 : 1;
 }
@@ -86,6 +96,7 @@ bool tw_bloom_run(tw_post *post, tw_error *error) {
     if (!tw_post_make_safe(post, error)) return false;
 
     int count = post->params.bloom.levels;
+    assert(count >= 1 && count <= MAX_LEVELS);
     const tw_texture *levels[MAX_LEVELS + 1] = {&post->color};
     for (int i = 1; i <= count; i++) {
         char name[TW_NAME_SIZE];
@@ -95,10 +106,7 @@ bool tw_bloom_run(tw_post *post, tw_error *error) {
         if (!levels[i]) return false;
         if (i == 1) post->bloom = *levels[i];
     }
-    int done = count; /* the largest level that `climb` finishes */
-    while (done > 1 && is_small(post, levels[done - 1]))
-        done--;
-    if (done == count - 1) done = count; /* it would overwrite the level that its step down reads */
+    int done = climb_to(post, levels, count);
     bool ok = true, climbs = done < count;
     tw_post_begin_section(post, "bloom");
     for (int i = 1; ok && i <= count - climbs; i++)

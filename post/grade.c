@@ -1,5 +1,6 @@
 #include "post/grade.h"
 
+#include <assert.h>
 #include <cglm/mat3.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,6 +68,7 @@ static bool upload_cube(tw_device *device, const tw_lut_table *table, tw_texture
     float *slice = malloc(sizeof(float[3]) * n * n);
     if (!slice) return tw_fail(error, TW_ERROR_MEMORY, "out of memory for a colour table");
     const float *entry = table->rgb;
+    assert(entry);
     for (int blue = 0; blue < n; blue++) {
         for (int i = 0; i < n * n; i++) {
             int position[3] = {i % n, i / n, blue};

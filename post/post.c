@@ -231,7 +231,7 @@ static void rehearse(tw_device *device, tw_post_run_desc run, const tw_frame_tex
 bool tw_post_run(tw_post *post, const tw_post_run_desc *run, tw_error *error) {
     tw_device *device = post->device;
     tw_post_run_desc completed = *run;
-    tw_frame_textures textures;
+    tw_frame_textures textures = {0};
     if (!tw_device_check(device, error) || !complete(post, &completed, &textures, error)) return false;
     bool ahead = run->realtime && !device->info.software && device->gl.KHR_parallel_shader_compile;
     bool new_kind =

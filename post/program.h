@@ -61,7 +61,7 @@ typedef struct tw_uniform {
         .name = label, .value = { __VA_ARGS__ }                                                              \
     }
 #define TW_FLOATS(label, pointer)                                                                            \
-    { .name = label, .floats = pointer }
+    { .name = (label), .floats = (pointer) }
 
 /* Stops at `count` or a null name. A uniform that this variant lacks is skipped. */
 void tw_program_set(tw_device *device, const tw_program *program, const tw_uniform *uniforms, size_t count);
