@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { chart, repository, startDaemon } from './support/daemon.mjs';
 import { seeded } from './support/random.mjs';
 
-const ROUNDS = Number(process.env.ROUNDS ?? 40);
+const ROUNDS = Number(process.env.ROUNDS ?? 100);
 const { pick } = seeded(7);
 const set = (name, ...values) => ['params.set', { values: { [name]: pick(...values) } }];
 
