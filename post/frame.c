@@ -35,7 +35,7 @@ bool tw_frame_check(tw_device *device, const tw_frame *frame, tw_frame_textures 
     if (!frame->color) return tw_fail(error, TW_ERROR_INVALID, "the frame has no colour texture");
     if (!tw_texture_describe(device, frame->color, "colour", color, error)) return false;
     color->bottom_up = frame->bottom_up;
-    color->unsafe = true;
+    color->unsafe = !frame->clean;
     if (!check_companion(device, frame->depth, "depth", color, &textures->depth, error) ||
         !check_companion(device, frame->motion, "motion", color, &textures->motion, error) ||
         !check_companion(device, frame->reactive, "reactive", color, &textures->reactive, error))

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "image/convert.h"
 #include "image/decode.h"
@@ -30,6 +31,18 @@ static bool project_depth(tw_image *depth, tw_frame *frame, tw_error *error) {
     return true;
 }
 
+/* Halves that are not negative sort as their bits do, and all others come after them. */
+static bool is_clean(const tw_image *color) {
+    if (color->type != TW_F16 || color->channels != 4) return false;
+    const uint16_t one = tw_float_to_half(1), bright = tw_float_to_half(60000);
+    const uint16_t(*pixels)[4] = color->pixels;
+    uint16_t highest[4] = {0};
+    for (size_t i = 0; i < (size_t)color->width * color->height; i++)
+        for (int c = 0; c < 4; c++)
+            highest[c] = MAX(highest[c], pixels[i][c]);
+    return MAX(MAX(highest[0], highest[1]), highest[2]) <= bright && highest[3] <= one;
+}
+
 bool tw_slide_decode(const char *path, tw_slide *slide, tw_error *error) {
     tw_image color;
     tw_frame_data data;
@@ -45,6 +58,7 @@ bool tw_slide_decode(const char *path, tw_slide *slide, tw_error *error) {
     bool ready = (color.type != TW_U8 || convert(&slide->layers[TW_LAYER_COLOR], TW_F16, error)) &&
                  (!data.has_camera || !data.depth.pixels ||
                   project_depth(&slide->layers[TW_LAYER_DEPTH], &slide->frame, error));
+    slide->frame.clean = ready && is_clean(&slide->layers[TW_LAYER_COLOR]);
     if (!ready) tw_slide_free(slide);
     return ready;
 }

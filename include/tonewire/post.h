@@ -201,6 +201,7 @@ typedef struct tw_frame {
     float view[16], projection[16]; /* without jitter */
     float jitter[2];                /* as drawn */
 
+    bool clean;      /* `color` is RGBA16F within 0..60000, alpha within 0..1, so it needs no safe copy */
     bool still;      /* a single picture: TAA is idle */
     bool cut;        /* unrelated to the frame before: history is dropped and exposure jumps */
     tw_rect picture; /* the part that is not padding; all of it if empty */
