@@ -232,9 +232,8 @@ static void take_turn(feed *from) {
     if (!taken) {
         report_failure(from, &error);
         from->rested = true;
-    } else if (!sort_out(from, taken, at_rest, moving)) {
-        picture_free(taken);
-    } else if (tw_workers_submit(streams->encoders, encode, taken, NULL)) {
+    } else if (sort_out(from, taken, at_rest, moving) &&
+               tw_workers_submit(streams->encoders, encode, taken, NULL)) {
         from->encoding++;
     } else {
         picture_free(taken);
