@@ -79,7 +79,7 @@ static bool try_plain_copy(tw_readback *readback, const job *todo) {
 
 static bool bind_overlay(tw_post *post, tw_readbacks *pool, tw_overlay overlay, tw_compute_desc *desc,
                          tw_error *error) {
-    const tw_texture *given = &post->given.color, *evidence = NULL;
+    const tw_texture *given = &post->given.color, *evidence = &(tw_texture){0};
     if (overlay == TW_OVERLAY_EXPOSURE) evidence = &post->color_before[TW_STAGE_BLOOM];
     if (overlay == TW_OVERLAY_NON_FINITE) {
         tw_texture *marks = &pool->scratch[TW_SCRATCH_MARKS];
@@ -92,7 +92,7 @@ static bool bind_overlay(tw_post *post, tw_readbacks *pool, tw_overlay overlay, 
     tw_compute_add(desc, &(tw_compute_desc){
                              .defines = {{"OVERLAY", overlay}},
                              .inputs = {[1] = evidence},
-                             .uniforms = {TW_UNIFORM("evidence_bottom_up", evidence && evidence->bottom_up),
+                             .uniforms = {TW_UNIFORM("evidence_bottom_up", evidence->bottom_up),
                                           TW_UNIFORM("manual_exposure", exp2f(post->params.exposure.ev))},
                          });
     desc->buffers[2] = post->exposure;
