@@ -1,7 +1,6 @@
 /* Each built-in scene shows what it was made to show. */
 #include <math.h>
 
-#include "engine/measure/quality.h"
 #include "image/convert.h"
 #include "tests/scene/take.h"
 
@@ -111,6 +110,48 @@ static void a_frame_depends_on_its_number_alone(void **state) {
     }
 }
 
+/* How much the picture changes from frame to frame, in 8-bit steps, for an eye that follows the motion. */
+static double shimmer(tw_engine *engine, tw_shot shot) {
+    enum { FRAMES = 3 };
+    tw_studio *studio;
+    assert_ok(tw_studios_open(engine, NULL, &studio, 1, &error));
+    tw_image before = {0};
+    double sum = 0, count = 0;
+    for (int frame = 0; frame <= FRAMES; frame++) {
+        tw_query now[] = {{.type = TW_F32}, {.target = "motion", .type = TW_F32}};
+        assert_ok(frame ? tw_studio_advance(studio, &error) : tw_studio_render(studio, &shot, NULL, &error));
+        assert_ok(tw_studio_ask(studio, now, 2, &error));
+        for (int y = 4; frame && y < shot.height - 4; y++)
+            for (int x = 4; x < shot.width - 4; x++, count++) {
+                const float *step = tw_image_pixel(&now[1].image, x, y);
+                sum += fabsf(tw_linear_to_srgb(tap(&now[0].image, x, y, 1)) -
+                             tw_linear_to_srgb(tap(&before, x + step[0], y + step[1], 1)));
+            }
+        tw_image_free(&before);
+        tw_image_free(&now[1].image);
+        before = now[0].image;
+    }
+    tw_image_free(&before);
+    tw_studio_close(studio);
+    tw_shot_free(&shot);
+    return 255 * sum / count;
+}
+
+static void on_the_roads_taa_shimmers_less_than_msaa(void **state) {
+    (void)state;
+    tw_engine *engine = test_engine("roads", WIDTH, HEIGHT);
+    for (int frame = 60; frame <= 400; frame += 340) {
+        double taa = shimmer(engine, SHOT(engine, .frame = frame, .warmup = 16));
+        double msaa =
+            shimmer(engine, SHOT(engine, .frame = frame, .set = "{'taa.mode': 'off', 'render.msaa': 4}"));
+        double both =
+            shimmer(engine, SHOT(engine, .frame = frame, .warmup = 16, .set = "{'render.msaa': 4}"));
+        print_message("shimmer: %.3f with TAA, %.3f with 4x MSAA, %.3f with both\n", taa, msaa, both);
+        assert_true(taa < msaa && both < taa);
+    }
+    tw_engine_destroy(engine);
+}
+
 static tw_stats stats_of(tw_engine *engine, const char *target, tw_shot shot) {
     tw_query query = {.kind = TW_QUERY_STATS, .target = target};
     assert_ok(tw_engine_ask(engine, &(tw_subject){.shot = &shot}, &query, 1, NULL, NULL, &error));
@@ -175,6 +216,7 @@ int main(void) {
         cmocka_unit_test(the_pools_reflection_keeps_up_with_an_orbit),
         cmocka_unit_test(the_filmic_preset_exposes_the_courtyard_well),
         cmocka_unit_test(a_frame_depends_on_its_number_alone),
+        cmocka_unit_test(on_the_roads_taa_shimmers_less_than_msaa),
         cmocka_unit_test(auto_exposure_evens_out_the_tunnel),
         cmocka_unit_test(the_chart_reads_as_documented),
     };
