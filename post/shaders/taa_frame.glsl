@@ -4,10 +4,6 @@
 #include "reproject.glsl"
 #include "strip.glsl"
 
-#if UPSCALE
-#define UNTILED
-#endif
-
 layout(binding = 0) uniform sampler2D scene_color;
 layout(binding = 1) uniform sampler2D scene_depth;
 layout(binding = 2) uniform sampler2D scene_motion;

@@ -1,12 +1,8 @@
-// For a filter that needs each pixel's neighbours. Before including this, define the type `Texel` and the function
-// `Texel read_texel(ivec2)`. On a GPU, load_tile reads a group's pixels and their border once, into shared memory.
-// A software renderer is faster without; so is a shader that defines UNTILED, whose reads may fall anywhere.
+// For a filter whose every pixel needs its neighbours' values, where one of those is costly. Before including this,
+// define the type `Texel` and the function `Texel read_texel(ivec2)`. load_tile then works out a group's pixels and
+// their border once, into shared memory. Keep Texel small: under OpenGL, a GPU has little of that memory to spare.
 #include "strip.glsl"
 
-#if SOFTWARE || defined(UNTILED)
-void load_tile() {}
-Texel texel_at(ivec2 pixel) { return read_texel(pixel); }
-#else
 const int GROUP_THREADS = int(gl_WorkGroupSize.x * gl_WorkGroupSize.y);
 const ivec2 GROUP_PIXELS = ivec2(gl_WorkGroupSize.xy) * ivec2(1, ROWS), TILE = GROUP_PIXELS + 2;
 shared Texel tile[TILE.x * TILE.y];
@@ -23,4 +19,3 @@ Texel texel_at(ivec2 pixel) {
     pixel -= tile_corner();
     return tile[pixel.y * TILE.x + pixel.x];
 }
-#endif
