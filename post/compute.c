@@ -14,7 +14,8 @@ static tw_program_desc variant_of(const tw_compute_desc *desc) {
 static const tw_program *find_program(tw_device *device, const tw_compute_desc *desc, tw_error *error) {
     if (desc->program) return desc->program;
     tw_program_desc variant = variant_of(desc);
-    if (device->pace == TW_PACE_REALTIME && desc->switches[0].name) {
+    /* Taking up a program stalls a driver for a moment, which one or two switches do not repay. */
+    if (device->pace == TW_PACE_REALTIME && desc->switches[2].name) {
         variant.specialised = true; /* for the question, and then if the answer is yes */
         variant.specialised = tw_program_is_ready(device, &variant);
     }

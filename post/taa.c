@@ -162,7 +162,7 @@ static bool dispatch(tw_post *post, const history *past, const tw_texture *sharp
                 TW_UNIFORM("sharpen", params->taa.sharpen),
             },
         .barrier = TW_SAMPLED,
-        .rows = upscale ? 1 : tw_strip_rows_of(post, target, 6),
+        .rows = upscale ? 1 : tw_strip_rows_of(post, target, params->taa.mode == TW_TAA_VARIANCE ? 6 : 4),
     };
     return (params->taa.mode != TW_TAA_ADAPTIVE || add_memory(post, &pass, error)) &&
            tw_post_timed(post, "taa", &pass, error);
