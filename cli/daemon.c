@@ -2,17 +2,13 @@
  * OpenGL context is being made, so the first answer and the first picture both come early. */
 #include <pthread.h>
 #include <signal.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
 #include "cli/window.h"
 #include "engine/events.h"
+#include "server/turns.h"
 #include "tonewire/server.h"
-
-/* A software renderer's threads inherit this from the render thread, and so give way to the network thread.
- */
-enum { RENDER_NICENESS = 5 };
 
 typedef struct daemon_state {
     const tw_daemon_desc *desc;
@@ -27,8 +23,7 @@ typedef struct daemon_state {
 } daemon_state;
 
 static bool start_graphics(daemon_state *d, tw_error *error) {
-    id_t thread = (id_t)gettid();
-    setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + RENDER_NICENESS);
+    tw_give_way();
     if (d->desc->window)
         d->window = tw_window_open(d->width, d->height, error);
     else

@@ -7,7 +7,7 @@
 
 #include "server/context.h"
 #include "server/http.h"
-#include "server/promptness.h"
+#include "server/turns.h"
 #include "server/websocket.h"
 
 enum {
@@ -154,7 +154,7 @@ static void *serve(void *user) {
     tw_network *network = user;
     network->serving_thread = pthread_self();
     pthread_setname_np(pthread_self(), "tw-network");
-    tw_ask_for_prompt_turns();
+    tw_take_short_turns();
     while (!network->stopping)
         lws_service(network->context, 0);
     say_farewell(network);
