@@ -71,7 +71,7 @@ static void advance_state(tw_post *post, bool has_history) {
         now.age = last.age + 1;
         tw_reprojection(post, now.reprojection);
         now.hurry =
-            run->changed || run->again ? tw_taa_settle_frames(&post->params) : last.hurry - (last.hurry > 0);
+            run->changed ? tw_taa_settle_frames(&post->params) : last.hurry - (last.hurry > 0);
         if (run->held && !run->again && post->params.taa.mode == TW_TAA_ADAPTIVE) now.held = last.held + 1;
     }
     post->taa[post->serial & 1] = now;
@@ -110,7 +110,7 @@ static bool add_memory(tw_post *post, tw_compute_desc *pass, tw_error *error) {
     pass->outputs[2] = memory.next;
     tw_compute_add(pass,
                    &(tw_compute_desc){
-                       .inputs = {[5] = memory.last},
+                       .inputs = {[5] = memory.last, [6] = pass->inputs[4]},
                        .uniforms = {
                            TW_UNIFORM("remembers", state->age && memory.follows && held_sample(post) != 1),
                            TW_FLOATS("last_reprojection", post->taa[~post->serial & 1].reprojection),

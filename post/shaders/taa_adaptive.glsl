@@ -2,7 +2,6 @@
 // against the history is a `doubt`: a variance, relative to one sample's, added as in a Kalman filter's prediction.
 // docs/taa.md has the reasoning, and what the constants were fitted on.
 #include "taa_past.glsl"
-#include "taa_samples.glsl"
 #include "taa_watch.glsl"
 
 uniform int remembers;      // 1 if there is a history, and a memory to go with it
@@ -18,80 +17,75 @@ const float STILL = 0.002; // pixels a frame that are only rounding
 const float MEAN_WEIGHT = UPSCALE == 1 ? 0.6 : 1.0;
 
 float weight_of(vec2 offset) {
-    vec2 inside = clamp(0.5 + 1.5 * (0.5 - abs(offset * magnification)), 0.0, 1.0) * magnification;
+    vec2 inside = clamp(0.5 + 1.5 * (0.5 - abs(offset * magnification)), 0.0, 1.0) * min(magnification, 2.0);
     return UPSCALE == 1 ? MEAN_WEIGHT * (inside.x * inside.y + 0.1) : 1.0;
 }
 
 float square(float x) { return x * x; }
-float at_most(float x, float most) { return x < most ? x : most; } // also where x is not a number
 
 // A history that moved otherwise than this surface must have is of another one, which has just uncovered it.
 float same_surface(Memory m, Samples s, vec2 object_motion) {
-    vec2 motion = CAMERA == 1 ? object_motion + camera_motion(last_reprojection, s.nearest, s.depth) : object_motion;
-    float expected = at_most(length(UPSCALE == 1 ? motion * magnification : motion), TOP_SPEED);
-    float jolt = abs(expected - m.speed) - SPEED_STEP - 0.15 * expected;
-    return square(clamp(1.0 - 1.5 * jolt, 0.0, 1.0));
+    vec2 centre = vec2(s.nearest) + 0.5;
+    vec4 change = CAMERA == 1 ? last_reprojection * vec4(centre, clamp(s.depth, 0.0, 1.0), 1.0) : vec4(0.0);
+    vec2 motion = object_motion + change.xy - centre * change.w; // camera_motion, near enough
+    float expected = min(length(UPSCALE == 1 ? motion * magnification : motion), TOP_SPEED);
+    return square(clamp(1.0 + SPEED_STEP + 0.15 * expected - abs(expected - m.speed), 0.0, 1.0));
 }
 
 // To the box of the new samples, made wide enough for a thin feature that they may have missed.
 vec4 clip_to(Samples s, float slack, vec4 color) {
-    float reach = clip_sigma * (1.0 / 1.25);
-    vec4 low = mix(s.centred, s.low, reach), high = mix(s.centred, s.high, reach);
+    vec4 margin = (s.high - s.low) * (0.4 * clip_sigma - 0.5), low = s.low - margin, high = s.high + margin;
     return clamp(color, min(low, high - slack), max(high, low + slack));
 }
 
 // Resampling wears a history out, and its light may have changed by more than detail explains.
 float doubt_of_motion(Past past, Samples s, float speed, float detail) {
     float wear = 2.0 * square(past.blur) + square(0.5 * blend_moving * min(speed, 6.0));
-    float relit = (s.blurred - past.blurred) / (detail + 0.18 * max(s.blurred, past.blurred) + 1e-6);
+    float relit = (s.blurred - past.blurred) / (detail + 0.09 * (s.blurred + abs(past.blurred)) + 1e-6);
     return wear + square(square(relit));
 }
 
 void resolve(ivec2 pixel, ivec2 source, Samples s, float weight) {
     vec2 object_motion = object_motion_at(s.nearest), motion = whole_motion(s.nearest, s.depth, object_motion);
-    bool known = remembers == 1 && has_history_at(vec2(pixel) + 0.5 + motion);
-    float speed = at_most(length(remembers == 1 ? motion : object_motion), TOP_SPEED);
+    // On a mover's rim, the history holds a background that has slid away.
+    float doubt = 1.8 * min(length(object_motion - object_motion_at(source)), 2.0);
+    bool known = all(bvec2(remembers == 1, has_history_at(vec2(pixel) + 0.5 + motion)));
+    float speed = min(length(remembers == 1 ? motion : object_motion), TOP_SPEED);
     float reactive = plain_mean == 1 ? 0.0 : with_reactive(0.0, source);
     bool moving = speed > STILL || reactive > 0.01;
     if (!known || speed <= STILL) motion = vec2(0.0);
 
-    Past past = past_at(pixel, motion);
-    Memory m = recall(vec2(pixel) + 0.5 + motion);
-    if (!known) past = Past(s.middle, 0.0, s.blurred, 0.0), m = Memory(0.0, 0.0, 0.0, vec2(0.0), 0);
-    float kept = same_surface(m, s, object_motion);
+    Past past = past_at(pixel, motion, s);
+    Memory m = recall(vec2(pixel) + 0.5 + motion, known);
+    if (!known) past = Past(s.middle, 0.0, s.blurred, 0.0);
+    float kept = same_surface(m, s, object_motion), lowest = luma(s.low.rgb), highest = luma(s.high.rgb);
     m.count *= kept;
-    m.thin = max(m.thin * kept - (moving ? THIN_STEP : 0.0), 0.0);
-    bool resting = !moving && m.speed == 0.0 && plain_mean == 0;
-    if (!moving && m.speed > 0.0) m.count = min(m.count, RESTART);
+    m.thin = clamp(s.ridge / (highest + 1e-6) - THIN_STEP, max(m.thin * kept - (moving ? THIN_STEP : 0.0), 0.0), 1.0);
 
-    float lowest = luma(s.low.rgb), highest = luma(s.high.rgb), contrast = highest - lowest;
-    vec2 seen = vec2(level_of(lowest), level_of(highest));
-    bool changed = resting && has_changed(m, seen, level_of(luma(past.color.rgb)));
-    if (changed) m.count = min(m.count, 0.25), m.thin = 0.0;
+    float slack = max3(max(past.color.rgb, s.high.rgb));
+    if (moving) {
+        slack *= 2.5 * max(m.thin, 0.1);
+        doubt += doubt_of_motion(past, s, speed, 0.8 * (highest - lowest) + 0.25 * slack);
+        m.speed = max(speed, SPEED_STEP);
+    } else {
+        watch(m, vec2(level_of(lowest), level_of(highest)), level_of(luma(past.color.rgb)), plain_mean == 0);
+        slack *= 1.3 * m.thin;
+    }
 
-    float slack = (moving ? 3.0 : 1.3) * m.thin * max3(max(past.color.rgb, s.high.rgb));
-    vec4 clipped = clip_to(s, slack, past.color);
-    float cut = max3(abs(clipped.rgb - past.color.rgb)) / (0.2 * contrast + 0.08 * highest + 1e-6);
-    // On a mover's rim, the history holds a background that has slid away.
-    float rim = at_most(length(object_motion - object_motion_at(source)), 2.0);
-    float doubt = min(square(cut), 2.0) + 1.8 * rim;
-    if (moving) doubt += doubt_of_motion(past, s, speed, 0.8 * contrast + 0.16 * slack);
-    if (plain_mean == 1) doubt = 0.0, clipped = past.color;
+    vec4 clipped = clip_to(s, plain_mean == 1 ? 4.0 * MAX_COLOR : slack, past.color);
+    float cut = max3(abs(clipped.rgb - past.color.rgb)) / (0.28 * highest - 0.2 * lowest + 1e-6);
+    doubt += min(square(cut), 2.0);
     m.count /= 1.0 + m.count * doubt * (UPSCALE == 1 ? 0.42 : 1.0);
-    m.count = min(m.count, (1.0 - reactive) / max(1.25 * reactive, 1e-4));
+    if (HAS_REACTIVE == 1) m.count = min(m.count, (1.0 - reactive) / max(1.25 * reactive, 1e-4));
 
     // Once a mean is whole, a further sample only unbalances it.
-    float worth = resting && m.count > span - 0.5 ? most_samples : m.count;
+    float worth = !moving && plain_mean == 0 && m.count > span - 0.5 ? most_samples : m.count;
     float share = weight / (weight + min(worth, (most_samples - 1.0) * MEAN_WEIGHT));
     // Raw samples add up to the true mean. A history that stays short is better served by centred ones.
     float centring = UPSCALE == 1 ? 0.7 * square(share) : moving ? min(0.8 + 0.7 * square(share), 1.0) : 0.0;
-    vec4 color = safe(mix(clipped, mix(s.middle, s.centred, centring), share));
+    vec4 color = mix(clipped, mix(s.middle, s.centred, centring), share);
     imageStore(new_history, pixel, round_to_half(color));
-
-    watch(m, seen);
     m.count += weight;
-    m.thin = clamp(s.ridge / (highest + 1e-6) - THIN_STEP, m.thin, 1.0);
-    m.speed = moving ? max(speed, SPEED_STEP) : changed ? UNREST : m.speed > UNREST ? 0.0 : m.speed - SPEED_STEP;
     remember(pixel, m);
 
     // There is little softness to offset, so sharpening starts gently.

@@ -23,8 +23,8 @@ float level_of(float luma) {
 const float THIN_STEP = 1.0 / 15.0, SPEED_STEP = 1.0 / 16.0, TOP_SPEED = 511.0 * SPEED_STEP;
 
 // From the lowest bit: count 8, thin 4, revisits 2, then the two levels, or the speed and 0, at 9 each.
-Memory recall(vec2 position) {
-    uint word = textureLod(memory, position * history_texel, 0.0).r;
+Memory recall(vec2 position, bool known) {
+    uint word = textureLod(memory, position * history_texel, 0.0).r & (known ? ~0u : 0u);
     vec4 field = vec4(ivec4(uvec4(word, word >> 8, word >> 14, word >> 23) & uvec4(255, 15, 511, 511)));
     float speed = field.w == 0.0 ? field.z * SPEED_STEP : 0.0;
     return Memory(field.x * (1.0 / count_steps), field.y * THIN_STEP, speed, field.zw, int(word >> 12) & 3);

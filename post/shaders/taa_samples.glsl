@@ -10,7 +10,7 @@ struct Kernel {
 
 // Close to quadratic interpolation, averaged over the pixel.
 Kernel kernel_for(float offset) {
-    float lean = 0.38 * offset, spread = 0.5 * offset * offset + 0.03;
+    float lean = 0.44 * offset, spread = 0.5 * offset * offset + 0.03;
     return Kernel(vec3(spread - lean, 1.0 - 2.0 * spread, spread + lean), 1.0 / 3.0 + vec3(-0.5, 0.0, 0.5) * offset,
                   offset < 0.0 ? -1 : 1);
 }

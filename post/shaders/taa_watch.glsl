@@ -11,23 +11,23 @@ const float RESTART = 3.0;
 // A change is seldom over in one frame. It leaves a speed that is no motion, and that runs out a step at a time.
 const float UNREST = 3.0 * SPEED_STEP;
 
-bool is_watched(Memory m) { return m.count >= span + RESTART; }
-float tolerance_of(Memory m) { return 1.0 + 0.07 * (m.range.y - m.range.x); }
-
-// `seen` is the new 3x3's lowest and highest level, and `mean` the history's.
-bool has_changed(Memory m, vec2 seen, float mean) {
-    vec2 shift = seen - m.range;
+// `seen` is the new 3x3's lowest and highest level, and `mean` the history's. A change drops the count.
+void watch(inout Memory m, vec2 seen, float mean, bool may_change) {
+    float width = m.range.y - m.range.x, tolerance = 1.0 + 0.07 * width;
     float outside = max(m.range.x - min(seen.x, mean), max(seen.y, mean) - m.range.y);
-    if (is_watched(m)) return outside > tolerance_of(m) || (audit == 1 && m.revisits != 3);
-    // Until then, only a shift of both ends at once is beyond what jitter does.
+    bool strayed = any(bvec2(outside > tolerance, all(bvec2(audit == 1, m.revisits != 3))));
+    // Until a span was watched, only a shift of both ends at once is beyond what jitter does.
+    vec2 shift = seen - m.range;
     float together = max(min(shift.x, shift.y), -max(shift.x, shift.y));
-    return (together - 1.0) * m.count > 30.0 + 0.3 * (m.range.y - m.range.x);
-}
+    bool shifted = (together - 1.0) * m.count > 30.0 + 0.3 * width;
+    bool changed = all(bvec3(may_change, m.speed == 0.0, m.count >= span + RESTART ? strayed : shifted));
 
-void watch(inout Memory m, vec2 seen) {
-    float tolerance = tolerance_of(m);
+    if (m.speed > 0.0) m.count = min(m.count, RESTART);
+    if (changed) m.count = min(m.count, 0.25), m.thin = 0.0;
+    m.speed = changed ? UNREST : m.speed > UNREST ? 0.0 : m.speed - SPEED_STEP;
+
     if (m.count <= RESTART) m.range = seen;
-    if (!is_watched(m)) m.range = vec2(min(m.range.x, seen.x), max(m.range.y, seen.y));
+    if (m.count < span + RESTART) m.range = vec2(min(m.range.x, seen.x), max(m.range.y, seen.y));
     int revisits = (seen.x <= m.range.x + tolerance ? 1 : 0) | (seen.y >= m.range.y - tolerance ? 2 : 0);
     m.revisits = audit == 1 ? revisits : m.revisits | revisits;
 }
