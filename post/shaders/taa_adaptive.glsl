@@ -60,7 +60,10 @@ void resolve(ivec2 pixel, ivec2 source, Samples s, float weight) {
     if (!known) past = Past(s.middle, 0.0, s.blurred, 0.0);
     float kept = same_surface(m, s, object_motion), lowest = luma(s.low.rgb), highest = luma(s.high.rgb);
     m.count *= kept;
-    m.thin = clamp(s.ridge / (highest + 1e-6) - THIN_STEP, max(m.thin * kept - (moving ? THIN_STEP : 0.0), 0.0), 1.0);
+    // A clear ridge may be all that gives the samples their contrast. So may what the picture's edge cuts off.
+    vec2 inset = 0.5 * history_size - abs(vec2(pixel) + 0.5 - 0.5 * history_size);
+    float thin = min(any(lessThan(inset, 1.4 * magnification)) ? 1.0 : 8.0 * s.ridge - 0.6, (highest - lowest) / (highest + 1e-6));
+    m.thin = max(max(thin - THIN_STEP, m.thin * kept - (moving ? THIN_STEP : 0.0)), 0.0);
 
     float slack = max3(max(past.color.rgb, s.high.rgb));
     if (moving) {
@@ -69,7 +72,7 @@ void resolve(ivec2 pixel, ivec2 source, Samples s, float weight) {
         m.speed = max(speed, SPEED_STEP);
     } else {
         watch(m, vec2(level_of(lowest), level_of(highest)), level_of(luma(past.color.rgb)), plain_mean == 0);
-        slack *= 1.3 * m.thin;
+        slack *= (thin > 0.9 * m.thin ? 0.3 : 1.5) * m.thin; // little where this frame shows the feature
     }
 
     vec4 clipped = clip_to(s, plain_mean == 1 ? 4.0 * MAX_COLOR : slack, past.color);

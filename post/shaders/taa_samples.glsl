@@ -19,12 +19,15 @@ struct Samples {
     vec4 middle, centred; // the sample as it is, and moved to the pixel's centre
     vec4 low, high;
     float luma, blurred;  // the middle one's, and the mean about the centre
-    float ridge;          // luma by which the middle one stands out from both its neighbours, across or down
+    float ridge;          // 0..1: how far the middle one stands out from both its neighbours, across or down
     float depth;          // the nearest of the samples that surround the centre, and
     ivec2 nearest;        // whose it is
 };
 
-float ridge_of(vec3 luma) { return abs(luma.y - clamp(luma.y, min(luma.x, luma.z), max(luma.x, luma.z))); }
+float ridge_of(vec3 luma) {
+    float nearer = clamp(luma.y, min(luma.x, luma.z), max(luma.x, luma.z));
+    return abs(luma.y - nearer) / (luma.y + nearer + 1e-3);
+}
 
 void keep_nearer(inout Samples s, float depth, ivec2 pixel) {
     if (HAS_DEPTH == 1 && (REVERSED == 1 ? depth > s.depth : depth < s.depth)) s.depth = depth, s.nearest = pixel;

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "engine/measure/quality.h"
 #include "image/convert.h"
 #include "image/encode.h"
 #include "image/file.h"
@@ -68,9 +69,31 @@ static void a_paused_scene_becomes_the_mean_of_one_period(void **state) {
     tw_engine_destroy(engine);
 }
 
+static tw_quality quality_with(tw_engine *engine, const char *values) {
+    test_set(engine, values);
+    tw_shot shot;
+    tw_shot_from_live(engine, &shot);
+    tw_quality quality;
+    assert_ok(tw_quality_measure(&(tw_quality_desc){.shot = &shot, .frames = 4}, &quality, NULL, &error));
+    tw_shot_free(&shot);
+    return quality;
+}
+
+/* At this size its gaps are thinner than a pixel, and lie between colours up to many stops apart. */
+static void the_chart_comes_to_rest(void **state) {
+    (void)state;
+    tw_engine *engine = test_engine("chart", 100, 56);
+    tw_quality adaptive = quality_with(engine, "{'taa.sharpen': 0}");
+    tw_quality clamp = quality_with(engine, "{'taa.mode': 'clamp'}");
+    assert_between(adaptive.error, 0, 0.7 * clamp.error);
+    assert_between(adaptive.flicker, 0, 0.5 * clamp.flicker);
+    tw_engine_destroy(engine);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_default_is_nearest_to_the_truth_of_a_folder),
+        cmocka_unit_test(the_chart_comes_to_rest),
         cmocka_unit_test(a_paused_scene_becomes_the_mean_of_one_period),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
