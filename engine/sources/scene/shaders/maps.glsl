@@ -27,15 +27,16 @@ vec2 map_uv(int slot) {
     return vec2(dot(u.xyz, uv), dot(v.xyz, uv));
 }
 
-// llvmpipe's anisotropic filter is far too slow. While TAA gathers samples along a slanted pixel's long axis,
-// a sharper level does the same job.
+// llvmpipe's anisotropic filter is far too slow. A sharper level on slanted surfaces stands in for it, and keeps
+// the picture close to a GPU's; TAA gathers the samples along the pixel's long axis.
 float mip_bias() {
 #if SOFTWARE
     vec2 dx = dFdx(v_uv.xy), dy = dFdy(v_uv.xy);
     float slant = max(dot(dx, dx), dot(dy, dy)) / max(abs(dx.x * dy.y - dx.y * dy.x), 1e-30);
-    if (view.mip_bias < 0.0) return view.mip_bias - 0.75 * log2(clamp(slant, 1.0, 6.0));
-#endif
+    return view.mip_bias - 0.8 * log2(clamp(slant, 1.0, 8.0));
+#else
     return view.mip_bias;
+#endif
 }
 
 // White where the material has no such map, which the compiler knows.
