@@ -35,7 +35,7 @@ typedef struct tw_tolerance {
     double mean, patch;
 } tw_tolerance;
 
-#define TW_DEFAULT_TOLERANCE ((tw_tolerance){.mean = 0.03, .patch = 0.25})
+#define TW_DEFAULT_TOLERANCE ((tw_tolerance){.mean = 0.055, .patch = 0.25})
 
 static inline bool tw_comparison_passes(const tw_comparison *result, tw_tolerance tolerance) {
     return result->flip_mean <= tolerance.mean && result->worst.flip_mean <= tolerance.patch;

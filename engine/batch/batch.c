@@ -226,7 +226,7 @@ static bool make_pictures(batch *b, tw_error *error) {
     }
 
     /* A picture to each worker wastes the least. Only cores that are left over help with one. */
-    enum { MAX_WORKERS = 12 };
+    enum { MAX_WORKERS = 16 };
     int cores = tw_core_count(), workers = MAX(MIN(MIN(cores, MAX_WORKERS), b->schedule.count), 1);
     b->worker_threads = cores / workers;
     bool ok = (b->workers = tw_workers_create(workers, 1)) ||
