@@ -9,9 +9,10 @@
     X("luma.min", luma.min)                                                                                  \
     X("luma.p1", luma.p1)                                                                                    \
     X("luma.median", luma.median)                                                                            \
-    X("luma.mean", luma.mean) X("luma.p99", luma.p99) X("luma.max", luma.max) X("mean.r", mean[0])           \
-        X("mean.g", mean[1]) X("mean.b", mean[2]) X("clipped_high", clipped_high)                            \
-            X("clipped_low", clipped_low)
+    X("luma.mean", luma.mean)                                                                                \
+    X("luma.p99", luma.p99)                                                                                  \
+    X("luma.max", luma.max) X("mean.r", mean[0]) X("mean.g", mean[1]) X("mean.b", mean[2])                   \
+        X("clipped_high", clipped_high) X("clipped_low", clipped_low)
 #define NAME(name, field) name,
 #define OFFSET(name, field) offsetof(tw_stats, field),
 

@@ -4,16 +4,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/measure/flicker.h"
 #include "engine/measure/trail.h"
+#include "image/convert.h"
 
-enum { DEFAULT_FRAMES = 8, DEFAULT_SAMPLES = 64, STEADY_STEPS = 2 };
+enum { DEFAULT_FRAMES = 8, DEFAULT_SAMPLES = 64 };
+
+/* Where each pixel of a whole frame comes from. */
+typedef struct surfaces {
+    tw_image age;    /* as in trail.h */
+    tw_image motion; /* TW_F16; empty if the source has none */
+} surfaces;
 
 struct tw_truth {
     tw_shot shot;
     tw_rect region;
     int frames, samples;
     float auto_exposure;
-    tw_image pictures[TW_QUALITY_MAX_FRAMES], ages[TW_QUALITY_MAX_FRAMES];
+    tw_image pictures[TW_QUALITY_MAX_FRAMES];
+    surfaces surfaces[TW_QUALITY_MAX_FRAMES];
 };
 
 static int frames_of(const tw_quality_desc *desc) {
@@ -86,14 +95,22 @@ static void make_comparable(tw_settings *settings, float auto_exposure) {
 
 /* ---- The truth ---- */
 
-static bool follow_movers(tw_studio *studio, const tw_image *before, tw_image *age, tw_error *error) {
-    tw_query queries[] = {{.target = "hdr", .type = TW_F16, .with_frame_data = true},
-                          {.target = "motion", .type = TW_F32}};
-    bool followed = tw_studio_ask(studio, &queries[0], 1, error) &&
-                    (!queries[0].frame_data.motion.pixels || tw_studio_ask(studio, &queries[1], 1, error)) &&
-                    tw_trail_advance(before, &queries[0].frame_data.motion, &queries[1].image, age, error);
-    tw_query_free(&queries[0]);
-    tw_query_free(&queries[1]);
+static void free_surfaces(surfaces *s) {
+    tw_image_free(&s->age);
+    tw_image_free(&s->motion);
+}
+
+static bool follow_surfaces(tw_studio *studio, const surfaces *before, surfaces *now, tw_error *error) {
+    tw_query scene = {.target = "hdr", .type = TW_F16, .with_frame_data = true},
+             motion = {.target = "motion", .type = TW_F16};
+    if (!tw_studio_ask(studio, &scene, 1, error)) return false;
+    const tw_frame_data *data = &scene.frame_data;
+    bool moves = data->motion.pixels || (data->depth.pixels && data->has_camera);
+    bool followed =
+        (!moves || tw_studio_ask(studio, &motion, 1, error)) &&
+        tw_trail_advance(before ? &before->age : NULL, &data->motion, &motion.image, &now->age, error);
+    now->motion = motion.image;
+    tw_query_free(&scene);
     return followed;
 }
 
@@ -109,16 +126,16 @@ static bool scout(tw_truth *truth, tw_studio *studio, tw_error *error) {
     truth->auto_exposure = stats.stats->auto_exposure;
     tw_query_free(&stats);
 
-    tw_image early = {0}, *before = NULL;
+    surfaces early = {0}, *before = NULL;
     bool going = true;
     for (int i = (int)(shot.frame - truth->shot.frame); going && i < truth->frames; i++) {
-        tw_image age = {.width = shot.width, .height = shot.height, .channels = 1};
-        going = (!before || tw_studio_advance(studio, error)) && follow_movers(studio, before, &age, error);
-        tw_image_free(&early);
-        before = i < 0 ? &early : &truth->ages[i];
-        *before = age;
+        surfaces now = {.age = {.width = shot.width, .height = shot.height, .channels = 1}};
+        going = (!before || tw_studio_advance(studio, error)) && follow_surfaces(studio, before, &now, error);
+        free_surfaces(&early);
+        before = i < 0 ? &early : &truth->surfaces[i];
+        *before = now;
     }
-    tw_image_free(&early);
+    free_surfaces(&early);
     return going;
 }
 
@@ -167,7 +184,7 @@ void tw_truth_destroy(tw_truth *truth) {
     if (!truth) return;
     for (int i = 0; i < truth->frames; i++) {
         tw_image_free(&truth->pictures[i]);
-        tw_image_free(&truth->ages[i]);
+        free_surfaces(&truth->surfaces[i]);
     }
     tw_shot_free(&truth->shot);
     free(truth);
@@ -176,7 +193,8 @@ void tw_truth_destroy(tw_truth *truth) {
 /* ---- Judging ---- */
 
 typedef struct mean {
-    int64_t sum, count;
+    double sum;
+    int64_t count;
 } mean;
 
 typedef struct tally {
@@ -184,13 +202,13 @@ typedef struct tally {
     int64_t edges, true_edges;
 } tally;
 
-static void add(mean *m, int sum_of_three) {
+static void add(mean *m, double sum_of_three) {
     m->sum += sum_of_three;
     m->count += 3;
 }
 
 static double value_of(mean m) {
-    return m.count ? (double)m.sum / (double)m.count : 0;
+    return m.count ? m.sum / (double)m.count : 0;
 }
 
 static int distance(const uint8_t *a, const uint8_t *b) {
@@ -203,29 +221,29 @@ static int edge_energy(const uint8_t *pixel, size_t stride) {
     return across * across + down * down;
 }
 
-static void count_frame(const tw_truth *truth, int frame, const uint8_t *now, const uint8_t *before,
+static void count_frame(const tw_truth *truth, int frame, const tw_image *now, const tw_image *before,
                         tally *t) {
-    const uint8_t *right = truth->pictures[frame].pixels,
-                  *right_before = before ? truth->pictures[frame - 1].pixels : NULL;
+    const tw_image *right = &truth->pictures[frame];
+    const surfaces *s = &truth->surfaces[frame];
     tw_rect r = truth->region;
-    size_t stride = 3 * (size_t)r.width;
+    size_t stride = tw_image_row_size(now);
     for (int y = 0; y < r.height; y++) {
-        const uint8_t *age =
-            (const uint8_t *)truth->ages[frame].pixels + (size_t)(r.y + y) * truth->shot.width + r.x;
-        for (int x = 0; x < r.width; x++) {
-            size_t at = y * stride + 3 * (size_t)x;
-            int wrong = distance(now + at, right + at);
+        const uint8_t *shown = tw_image_row(now, y), *wanted = tw_image_row(right, y),
+                      *age = tw_image_pixel(&s->age, r.x, r.y + y);
+        for (int x = 0; x < r.width; x++, shown += 3, wanted += 3) {
+            int wrong = distance(shown, wanted);
             add(&t->error, wrong);
             if (tw_in_trail(age[x])) add(&t->ghosting, wrong);
-            if (x && y)
-                t->edges += edge_energy(now + at, stride), t->true_edges += edge_energy(right + at, stride);
-            if (!before || age[x] <= TW_TRAIL_FRAMES ||
-                distance(right + at, right_before + at) > 3 * STEADY_STEPS)
-                continue;
-            int change = 0;
-            for (size_t c = at; c < at + 3; c++)
-                change += abs((now[c] - right[c]) - (before[c] - right_before[c]));
-            add(&t->flicker, change);
+            if (x && y) t->edges += edge_energy(shown, stride), t->true_edges += edge_energy(wanted, stride);
+            if (!frame || age[x] <= TW_TRAIL_FRAMES) continue;
+            float motion[2] = {0};
+            if (s->motion.pixels) {
+                tw_image pixel = tw_image_span(&s->motion, r.x + x, r.y + y, 1);
+                tw_image_read_row(&pixel, 0, motion);
+            }
+            float change = tw_flicker_at((tw_judged_frame){now, right}, (tw_judged_frame){before, right - 1},
+                                         x, y, motion);
+            if (change >= 0) add(&t->flicker, change);
         }
     }
 }
@@ -268,7 +286,7 @@ bool tw_truth_judge(const tw_truth *truth, tw_studio *studio, const tw_settings 
         going = (!i || tw_studio_advance(studio, error)) &&
                 read_cost(studio, &frame_ms[i], &taa_ms[i], error) &&
                 read_final(studio, truth->region, &now, error) && spend(effort, 1, "measuring", error);
-        if (going) count_frame(truth, i, now.pixels, before.pixels, &t);
+        if (going) count_frame(truth, i, &now, &before, &t);
         tw_image_free(&before);
         before = now;
     }

@@ -1,3 +1,4 @@
+#include "engine/measure/flicker.h"
 #include "engine/measure/quality.h"
 #include "tests/support/engine.h"
 
@@ -48,6 +49,23 @@ static void each_figure_moves_the_right_way(void **state) {
     tw_engine_destroy(engine);
 }
 
+static void flicker_follows_a_moving_surface(void **state) {
+    (void)state;
+    /* A line, shown 30 steps too dim, moves one pixel to the right. */
+    uint8_t rows[4][3][3] = {{{0}, {70, 70, 70}, {0}},
+                             {{0}, {100, 100, 100}, {0}},
+                             {{0}, {0}, {70, 70, 70}},
+                             {{0}, {0}, {100, 100, 100}}};
+    tw_image images[4];
+    for (int i = 0; i < 4; i++)
+        images[i] = (tw_image){.width = 3, .height = 1, .channels = 3, .type = TW_U8, .pixels = rows[i]};
+    tw_judged_frame before = {&images[0], &images[1]}, now = {&images[2], &images[3]};
+    assert_near(tw_flicker_at(now, before, 2, 0, (float[]){-1, 0}), 0, 0);
+    assert_near(tw_flicker_at(now, before, 2, 0, (float[]){-0.5f, 0}), 3 * 15, 0);
+    assert_true(tw_flicker_at(now, before, 2, 0, (float[]){0, 0}) < 0);  /* the truth changed there */
+    assert_true(tw_flicker_at(now, before, 0, 0, (float[]){-1, 0}) < 0); /* it came into view */
+}
+
 static void limits_and_sources_without_truth(void **state) {
     (void)state;
     tw_engine *engine = test_engine("chart", 64, 36);
@@ -71,6 +89,7 @@ static void limits_and_sources_without_truth(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(each_figure_moves_the_right_way),
+                                       cmocka_unit_test(flicker_follows_a_moving_surface),
                                        cmocka_unit_test(limits_and_sources_without_truth)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
