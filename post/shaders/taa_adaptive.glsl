@@ -34,8 +34,7 @@ float same_surface(Memory m, Samples s, vec2 object_motion) {
 
 // To the box of the new samples, made wide enough for a thin feature that they may have missed.
 vec4 clip_to(Samples s, float slack, vec4 color) {
-    vec4 margin = (s.high - s.low) * (0.4 * clip_sigma - 0.5), low = s.low - margin, high = s.high + margin;
-    return clamp(color, min(low, high - slack), max(high, low + slack));
+    return clamp(color, min(s.low, s.high - slack), max(s.high, s.low + slack));
 }
 
 // Resampling wears a history out, and its light may have changed by more than detail explains.
@@ -65,14 +64,14 @@ void resolve(ivec2 pixel, ivec2 source, Samples s, float weight) {
     float thin = min(any(lessThan(inset, 1.4 * magnification)) ? 1.0 : 8.0 * s.ridge - 0.6, (highest - lowest) / (highest + 1e-6));
     m.thin = max(max(thin - THIN_STEP, m.thin * kept - (moving ? THIN_STEP : 0.0)), 0.0);
 
-    float slack = max3(max(past.color.rgb, s.high.rgb));
+    float slack = clip_sigma * max3(max(past.color.rgb, s.high.rgb));
     if (moving) {
-        slack *= 2.5 * max(m.thin, 0.1);
+        slack *= 2.0 * max(m.thin, 0.1);
         doubt += doubt_of_motion(past, s, speed, 0.8 * (highest - lowest) + 0.25 * slack);
         m.speed = max(speed, SPEED_STEP);
     } else {
         watch(m, vec2(level_of(lowest), level_of(highest)), level_of(luma(past.color.rgb)), plain_mean == 0);
-        slack *= (thin > 0.9 * m.thin ? 0.3 : 1.5) * m.thin; // little where this frame shows the feature
+        slack *= (thin > 0.9 * m.thin ? 0.25 : 1.2) * m.thin; // little where this frame shows the feature
     }
 
     vec4 clipped = clip_to(s, plain_mean == 1 ? 4.0 * MAX_COLOR : slack, past.color);
