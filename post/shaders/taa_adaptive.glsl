@@ -71,12 +71,12 @@ void resolve(ivec2 pixel, ivec2 source, Samples s, float weight) {
         m.speed = max(speed, SPEED_STEP);
     } else {
         watch(m, vec2(level_of(lowest), level_of(highest)), level_of(luma(past.color.rgb)), plain_mean == 0);
-        slack *= (thin > 0.9 * m.thin ? 0.25 : 1.2) * m.thin; // little where this frame shows the feature
+        slack *= (thin > 0.8 * m.thin ? 0.25 : 1.2) * m.thin; // little where this frame shows the feature
     }
 
     vec4 clipped = clip_to(s, plain_mean == 1 ? 4.0 * MAX_COLOR : slack, past.color);
-    float cut = max3(abs(clipped.rgb - past.color.rgb)) / (0.28 * highest - 0.2 * lowest + 1e-6);
-    doubt += min(square(cut), 2.0);
+    float cut = max3(abs(clipped.rgb - past.color.rgb)) / (0.17 * highest - 0.12 * lowest + 1e-6);
+    doubt += min(square(cut), 4.0);
     m.count /= 1.0 + m.count * doubt * (UPSCALE == 1 ? 0.42 : 1.0);
     if (HAS_REACTIVE == 1) m.count = min(m.count, (1.0 - reactive) / max(1.25 * reactive, 1e-4));
 

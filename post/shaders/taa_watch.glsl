@@ -19,7 +19,7 @@ void watch(inout Memory m, vec2 seen, float mean, bool may_change) {
     // Until a span was watched, only a shift of both ends at once is beyond what jitter does.
     vec2 shift = seen - m.range;
     float together = max(min(shift.x, shift.y), -max(shift.x, shift.y));
-    bool shifted = (together - 1.0) * m.count > 30.0 + 0.3 * width;
+    bool shifted = (together - 1.0) * m.count > 24.0 + 0.3 * width;
     bool changed = all(bvec3(may_change, m.speed == 0.0, m.count >= span + RESTART ? strayed : shifted));
 
     if (m.speed > 0.0) m.count = min(m.count, RESTART);
