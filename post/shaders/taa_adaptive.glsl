@@ -32,6 +32,13 @@ float same_surface(Memory m, Samples s, vec2 object_motion) {
     return square(clamp(1.0 + SPEED_STEP + 0.15 * expected - abs(expected - m.speed), 0.0, 1.0));
 }
 
+// How surely the samples' contrast comes from a feature that they could miss: a ridge, or what the picture's edge
+// cuts off.
+float thinness(ivec2 pixel, Samples s) {
+    vec2 inset = 0.5 * history_size - abs(vec2(pixel) + 0.5 - 0.5 * history_size);
+    return any(lessThan(inset, 1.4 * magnification)) ? 1.0 : 8.0 * s.ridge - 0.6;
+}
+
 // To the box of the new samples, made wide enough for a thin feature that they may have missed.
 vec4 clip_to(Samples s, float slack, vec4 color) {
     return clamp(color, min(s.low, s.high - slack), max(s.high, s.low + slack));
@@ -59,9 +66,7 @@ void resolve(ivec2 pixel, ivec2 source, Samples s, float weight) {
     if (!known) past = Past(s.middle, 0.0, s.blurred, 0.0);
     float kept = same_surface(m, s, object_motion), lowest = luma(s.low.rgb), highest = luma(s.high.rgb);
     m.count *= kept;
-    // A clear ridge may be all that gives the samples their contrast. So may what the picture's edge cuts off.
-    vec2 inset = 0.5 * history_size - abs(vec2(pixel) + 0.5 - 0.5 * history_size);
-    float thin = min(any(lessThan(inset, 1.4 * magnification)) ? 1.0 : 8.0 * s.ridge - 0.6, (highest - lowest) / (highest + 1e-6));
+    float thin = min(thinness(pixel, s), (highest - lowest) / (highest + 1e-6));
     m.thin = max(max(thin - THIN_STEP, m.thin * kept - (moving ? THIN_STEP : 0.0)), 0.0);
 
     float slack = clip_sigma * max3(max(past.color.rgb, s.high.rgb));

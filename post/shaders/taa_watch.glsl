@@ -23,7 +23,7 @@ void watch(inout Memory m, vec2 seen, float mean, bool may_change) {
     bool changed = all(bvec3(may_change, m.speed == 0.0, m.count >= span + RESTART ? strayed : shifted));
 
     if (m.speed > 0.0) m.count = min(m.count, RESTART);
-    if (changed) m.count = min(m.count, 0.25), m.thin = 0.0;
+    if (changed) m.count = min(m.count, together > 1.0 ? 0.25 : RESTART), m.thin = 0.0; // one end may be noise
     m.speed = changed ? UNREST : m.speed > UNREST ? 0.0 : m.speed - SPEED_STEP;
 
     if (m.count <= RESTART) m.range = seen;

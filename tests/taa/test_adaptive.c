@@ -97,6 +97,25 @@ static void a_pan_is_sharper_than_with_either(void **state) {
     assert_between(trial_of(slow_pan, TW_TAA_ADAPTIVE).error, 0, 0.8 * classic);
 }
 
+static point grainy(float x, float y, int frame) {
+    point p = shadow_at_rest(x, y, 0);
+    uint32_t hash =
+        ((uint32_t)(x * 977) * 7919 + (uint32_t)(y * 1013) + (uint32_t)frame * 104729) * 2654435761u;
+    hash = (hash ^ hash >> 15) * 2246822519u;
+    for (int c = 0; c < 3; c++)
+        p.color[c] *= 0.75f + 0.5f * (float)(hash >> 16) / 65536;
+    return p;
+}
+
+/* A host's own noise does not repeat with the jitter. */
+static void noise_is_not_taken_for_change(void **state) {
+    (void)state;
+    score variance = run_trial(grainy, trial_params(TW_TAA_VARIANCE), -40),
+          adaptive = run_trial(grainy, trial_params(TW_TAA_ADAPTIVE), -40);
+    print_message("noise: %.2f, %.2f\n", variance.error, adaptive.error);
+    assert_between(adaptive.error, 0, variance.error);
+}
+
 static double scaled_error(sequence scene, float scale, bool upscale) {
     tw_post_params params = trial_params(TW_TAA_ADAPTIVE);
     params.render.scale = scale;
@@ -194,6 +213,7 @@ int main(void) {
         cmocka_unit_test(a_moving_shadow_settles_within_four_frames),
         cmocka_unit_test(thin_movers_and_small_lights_keep_their_brightness),
         cmocka_unit_test(a_pan_is_sharper_than_with_either),
+        cmocka_unit_test(noise_is_not_taken_for_change),
         cmocka_unit_test(upscaling_recovers_detail),
         cmocka_unit_test(a_held_picture_forgets_its_past_and_stops_changing),
         cmocka_unit_test(an_announced_change_is_followed_by_the_time_it_counts_as_converged),
