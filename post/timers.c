@@ -87,10 +87,14 @@ void tw_timers_end_run(tw_timers *timers, int64_t number) {
 }
 
 static bool read_queries(const GladGLContext *gl, timed_run *run) {
-    GLint available = GL_FALSE;
+    /* With a host's query buffer bound, the pointers below would be taken for offsets into it. */
+    GLint host_buffer = 0, available = GL_FALSE;
+    gl->GetIntegerv(GL_QUERY_BUFFER_BINDING, &host_buffer);
+    if (host_buffer) gl->BindBuffer(GL_QUERY_BUFFER, 0);
     gl->GetQueryObjectiv(run->queries[run->mark_count - 1], GL_QUERY_RESULT_AVAILABLE, &available);
     for (int i = 0; available && i < run->mark_count; i++)
         gl->GetQueryObjectui64v(run->queries[i], GL_QUERY_RESULT, &run->nanoseconds[i]);
+    if (host_buffer) gl->BindBuffer(GL_QUERY_BUFFER, host_buffer);
     return available;
 }
 

@@ -41,8 +41,10 @@ typedef struct trial {
 
 static bool tonewire_frame(void *user, int number) {
     trial *t = user;
-    tw_post_run_desc run = {
-        .params = &t->params, .frame.color = t->pictures[number % PICTURES].id, .number = number};
+    tw_post_run_desc run = {.params = &t->params,
+                            .frame.color = t->pictures[number % PICTURES].id,
+                            .number = number,
+                            .realtime = true};
     bool ok = tw_post_run(t->post, &run, &t->error);
     for (tw_run_timing timing; tw_post_next_timing(t->post, &timing);)
         continue;

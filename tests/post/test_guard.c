@@ -115,6 +115,7 @@ static void visit(probe_rig *rig, GLuint framebuffer, outcome *result) {
     probe_rig own = *rig;
     own.run.params = &own.params;
     assert_ok(guest = tw_device_create(&(tw_device_desc){.loader = tw_context_loader}, &error));
+    guest->info.software = false; /* so that it times with queries, as on a GPU */
     assert_ok(own.post = tw_post_create(guest, &error));
     own.pool = tw_readbacks_create(guest);
     probe_run(&own);
