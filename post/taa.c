@@ -70,8 +70,7 @@ static void advance_state(tw_post *post, bool has_history) {
     if (has_history) {
         now.age = last.age + 1;
         tw_reprojection(post, now.reprojection);
-        now.hurry =
-            run->changed ? tw_taa_settle_frames(&post->params) : last.hurry - (last.hurry > 0);
+        now.hurry = run->changed ? tw_taa_settle_frames(&post->params) : last.hurry - (last.hurry > 0);
         if (run->held && !run->again && post->params.taa.mode == TW_TAA_ADAPTIVE) now.held = last.held + 1;
     }
     post->taa[post->serial & 1] = now;

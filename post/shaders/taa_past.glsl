@@ -22,6 +22,9 @@ Past past_at(ivec2 pixel, vec2 motion, Samples s) {
     vec2 f = fract(motion), blur = f * (1.0 - f), lobe = 0.57 * blur;
     float here = luma(middle.rgb), bend = luma(bend_x.rgb + bend_y.rgb);
     // The lobes may sharpen as far as the new samples go; further would be ringing.
-    vec4 color = clamp(middle + lobe.x * bend_x + lobe.y * bend_y, min(s.low, middle), max(s.high, middle));
+    // At rest they add nothing, and a GPU skips them.
+    vec4 color = middle;
+    if (SOFTWARE == 1 || motion != vec2(0.0))
+        color = clamp(middle + lobe.x * bend_x + lobe.y * bend_y, min(s.low, middle), max(s.high, middle));
     return Past(color, blur.x + blur.y, here - bend * (1.0 / 3.0), bend / (4.0 * here - min(bend, 0.0) + 1e-6));
 }

@@ -39,7 +39,6 @@ static point yard(float x, float y) {
     return lit(backdrop(0.4f, 0.33f, 0.25f), 1 + 0.3f * sinf(0.9f * x + 0.3f * y) * sinf(0.7f * y));
 }
 
-/* The constants were not fitted on this one. */
 point disc_over_grille(float x, float y, int frame) {
     point p = on_stripe(x - 0.41f * y, 7.7f, 0.45f) || on_stripe(y + 0.03f * x, 12.4f, 0.8f)
                   ? backdrop(0.9f, 1.4f, 1.6f)
