@@ -41,6 +41,29 @@ tw_log tw_cli_log(void) {
     return (tw_log){.write = write_log};
 }
 
+static bool takes_integer(const struct poptOption *option, const char *name, size_t length) {
+    for (; option->longName || option->arg; option++) {
+        unsigned type = option->argInfo & POPT_ARG_MASK;
+        if (type == POPT_ARG_INCLUDE_TABLE
+                ? takes_integer(option->arg, name, length)
+                : (type == POPT_ARG_INT || type == POPT_ARG_LONGLONG) && strlen(option->longName) == length &&
+                      strncmp(option->longName, name, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* popt reads 0120 as octal, but frame numbers often come padded. */
+static void drop_leading_zeros(const char **argv, const struct poptOption *options) {
+    for (; *argv; argv++) {
+        size_t length = strcspn(*argv, "=");
+        if (strncmp(*argv, "--", 2) != 0 || !takes_integer(options, *argv + 2, length - 2)) continue;
+        char *number = (char *)((*argv)[length] ? *argv + length + 1 : argv[1]);
+        while (number && number[0] == '0' && isdigit((unsigned char)number[1]))
+            memmove(number, number + 1, strlen(number));
+    }
+}
+
 void tw_cli_parse(const tw_command *command, int argc, const char **argv, const struct poptOption *options,
                   const char **arguments, int min, int max) {
     static poptContext context; /* it owns the arguments, which are needed until the process ends */
@@ -55,6 +78,7 @@ void tw_cli_parse(const tw_command *command, int argc, const char **argv, const 
     snprintf(name, sizeof name, "tonewire %s", command->name);
     snprintf(usage, sizeof usage, "%s [OPTION...]\n%s\n", command->arguments, command->summary);
     argv[0] = name;
+    drop_leading_zeros(argv, table);
     context = poptGetContext(NULL, argc, argv, table, POPT_CONTEXT_NO_EXEC);
     poptSetOtherOptionHelp(context, usage);
     while ((status = poptGetNextOpt(context)) > 0)

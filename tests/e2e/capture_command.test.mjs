@@ -104,6 +104,11 @@ test('wrong usage is status 2, a failure is 1, and neither writes a file', async
   assert.ok(!fs.existsSync(at('never.png')));
 });
 
+test('a padded number is decimal', async () => {
+  await succeed('capture', 'chart', '--size', '8x8', '--frame', '0120', '--warmup=010', '-o', 'padded.png');
+  assert.match(fs.readFileSync(at('padded.png'), 'latin1'), /"frame":120,"warmup":10,/);
+});
+
 test('an old driver is named', async () => {
   const env = { MESA_GL_VERSION_OVERRIDE: '3.3' };
   const { status, stderr } = await user.run(['capture', chart, '--device', 'software', '-o', 'old.png'], {
