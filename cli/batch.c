@@ -58,7 +58,7 @@ static int run(const tw_command *command, int argc, const char **argv) {
     static tw_render_options render;
     static const char *shard = "1/1";
     int update = 0, size[2];
-    desc = (tw_batch_desc){.tolerance = TW_DEFAULT_TOLERANCE, .log = tw_cli_log()};
+    desc = (tw_batch_desc){.tolerance = TW_TOLERANCE_UNSET, .log = tw_cli_log()};
     const struct poptOption options[] = {
         {"output", 'o', POPT_ARG_STRING, &desc.output, 0,
          "the folder for the pictures; what is up to date there stays", "DIR"},
@@ -79,7 +79,7 @@ static int run(const tw_command *command, int argc, const char **argv) {
 
     tw_error error;
     tw_batch_result result;
-    if (!parse_shard(shard, &desc.shard, &error) || !tw_tolerance_check(desc.tolerance, &error) ||
+    if (!parse_shard(shard, &desc.shard, &error) || !tw_tolerance_complete(&desc.tolerance, &error) ||
         (render.size && !tw_size_parse(render.size, &size[0], &size[1], &error)) ||
         !run_job(&render, desc, &result, &error))
         return tw_cli_fail(&error);

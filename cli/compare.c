@@ -60,7 +60,7 @@ static void print_comparison(const tw_comparison *found, bool same) {
 static int run(const tw_command *command, int argc, const char **argv) {
     static const char *map_path;
     const char *paths[2];
-    tw_tolerance tolerance = TW_DEFAULT_TOLERANCE;
+    tw_tolerance tolerance = TW_TOLERANCE_UNSET;
     double pixels_per_degree = NAN;
     const struct poptOption options[] = {
         {"map", 0, POPT_ARG_STRING, &map_path, 0,
@@ -72,7 +72,7 @@ static int run(const tw_command *command, int argc, const char **argv) {
     };
     tw_cli_parse(command, argc, argv, options, paths, 2, 2);
     tw_error error;
-    if (!tw_tolerance_check(tolerance, &error)) return tw_cli_fail(&error);
+    if (!tw_tolerance_complete(&tolerance, &error)) return tw_cli_fail(&error);
     if (pixels_per_degree < 1 || pixels_per_degree > TW_MAX_PIXELS_PER_DEGREE)
         return tw_cli_usage("--pixels-per-degree must be in 1..%d", TW_MAX_PIXELS_PER_DEGREE);
     if (map_path && !tw_path_has_extension(map_path, "png") && !tw_path_has_extension(map_path, "exr"))

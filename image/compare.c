@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "image/convert.h"
@@ -13,11 +14,16 @@
 
 enum { RUN_ROWS = 32 };
 
+/* Devices round and filter differently all over a picture, and their errors cancel. So they are not the cause
+ * when the mean level has moved by more than this share, or when all is equal but for a spot of this area. */
+#define MAX_DEVICE_SHIFT 0.03
+enum { SPOT_PIXELS = 64 * 64, SPOTS_A_PICTURE = 8 };
+
 typedef struct differences {
     const tw_image *pictures[2];
     bool hdr;
     struct {
-        double squares;
+        double squares, light[2];
         float largest;
     } runs[TW_IMAGE_MAX_SIDE / RUN_ROWS];
 } differences;
@@ -42,7 +48,7 @@ static bool subtract_rows(void *user, int first, int end) {
     float *a = calloc((size_t)width * (m + n), sizeof *a), largest = 0;
     if (!a) return false;
     float *b = a + width * m;
-    double squares = 0;
+    double squares = 0, light[2] = {0};
     for (int y = first; y < end; y++) {
         read_signal(d->pictures[0], y, d->hdr, a);
         read_signal(d->pictures[1], y, d->hdr, b);
@@ -50,11 +56,14 @@ static bool subtract_rows(void *user, int first, int end) {
             float apart[3];
             for (int c = 0; c < 3; c++)
                 apart[c] = fabsf(a[x * m + MIN(c, m - 1)] - b[x * n + MIN(c, n - 1)]);
+            light[0] += tw_hold(a[x * m + MIN(1, m - 1)], 0, 1);
+            light[1] += tw_hold(b[x * n + MIN(1, n - 1)], 0, 1);
             squares += apart[0] * apart[0] + apart[1] * apart[1] + apart[2] * apart[2];
             largest = tw_max(largest, tw_max(apart[0], tw_max(apart[1], apart[2])));
         }
     }
     d->runs[first / RUN_ROWS].squares = squares;
+    memcpy(d->runs[first / RUN_ROWS].light, light, sizeof light);
     d->runs[first / RUN_ROWS].largest = largest;
     free(a);
     return true;
@@ -63,12 +72,15 @@ static bool subtract_rows(void *user, int first, int end) {
 static bool measure_differences(const tw_image *reference, const tw_image *test, tw_comparison *result) {
     differences d = {.pictures = {reference, test}, .hdr = result->hdr};
     if (!tw_parallel_runs(reference->height, RUN_ROWS, subtract_rows, &d)) return false;
-    double squares = 0;
+    double squares = 0, before = 0, after = 0;
     for (int i = 0; i < howmany(reference->height, RUN_ROWS); i++) {
+        before += d.runs[i].light[0];
+        after += d.runs[i].light[1];
         squares += d.runs[i].squares;
         result->max_error = fmax(result->max_error, d.runs[i].largest);
     }
     result->psnr = 10 * log10(3.0 * reference->width * reference->height / squares);
+    result->real_change |= fabs(after - before) > MAX_DEVICE_SHIFT * before;
     return true;
 }
 
@@ -78,12 +90,14 @@ static bool pool_errors(const tw_image *map, tw_comparison *result) {
     double *columns = calloc(map->width, sizeof *columns), total = 0, worst = 0;
     if (!columns) return false;
     float largest = 0;
+    int touched = 0;
     for (int y = 0; y < map->height; y++) {
         const float *entering = tw_image_row(map, y),
                     *leaving = y < height ? NULL : tw_image_row(map, y - height);
         double patch = 0;
         for (int x = 0; x < map->width; x++) {
             total += entering[x];
+            touched += entering[x] > 0;
             largest = tw_max(largest, entering[x]);
             columns[x] += (double)entering[x] - (leaving ? leaving[x] : 0);
             patch += columns[x] - (x < width ? 0 : columns[x - width]);
@@ -98,6 +112,7 @@ static bool pool_errors(const tw_image *map, tw_comparison *result) {
     result->worst.flip_mean = worst / (width * height);
     result->flip_mean = total / map->width / map->height;
     result->flip_max = largest;
+    result->real_change |= touched <= MIN(SPOT_PIXELS, map->width * map->height / SPOTS_A_PICTURE);
     free(columns);
     return true;
 }
@@ -115,7 +130,8 @@ bool tw_image_compare(const tw_image *reference, const tw_image *test, const tw_
         return tw_fail(error, TW_ERROR_INVALID, "the pictures differ in size: %dx%d and %dx%d",
                        reference->width, reference->height, test->width, test->height);
 
-    *result = (tw_comparison){.hdr = !options.display && (reference->type != TW_U8 || test->type != TW_U8)};
+    *result = (tw_comparison){.hdr = !options.display && (reference->type != TW_U8 || test->type != TW_U8),
+                              .real_change = options.same_device};
     tw_image map;
     if (!tw_flip(reference, test, pixels_per_degree, result->hdr, &map, error)) return false;
     bool ok = measure_differences(reference, test, result) && pool_errors(&map, result);

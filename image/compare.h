@@ -11,6 +11,7 @@ typedef struct tw_compare_desc {
     double pixels_per_degree; /* 1..500; 67 is a 0.7 m wide 4K screen seen from 0.7 m */
     tw_image *map;            /* receives each pixel's FLIP, 0..1, as one TW_F32 channel */
     bool display;             /* float pictures hold a display's 0..1, as 16-bit PNGs do, and not HDR */
+    bool same_device;         /* one device and driver are known to have made both */
 } tw_compare_desc;
 
 typedef struct tw_comparison {
@@ -21,7 +22,8 @@ typedef struct tw_comparison {
     struct {
         int x, y, width, height;
         double flip_mean;
-    } worst; /* the patch with the highest mean */
+    } worst;          /* the patch with the highest mean */
+    bool real_change; /* two devices drawing one frame would not differ like this */
 } tw_comparison;
 
 /* `desc` may be NULL. Pictures of different sizes are TW_ERROR_INVALID. */
@@ -33,12 +35,18 @@ bool tw_image_compare(const tw_image *reference, const tw_image *test, const tw_
  */
 typedef struct tw_tolerance {
     double mean, patch;
+    double strict_patch; /* in place of `patch`, where a change of device cannot be the cause */
 } tw_tolerance;
 
-#define TW_DEFAULT_TOLERANCE ((tw_tolerance){.mean = 0.055, .patch = 0.25})
+#define TW_DEFAULT_TOLERANCE ((tw_tolerance){.mean = 0.055, .patch = 0.25, .strict_patch = 0.06})
+
+static inline double tw_patch_limit(const tw_comparison *result, tw_tolerance tolerance) {
+    return result->real_change ? tolerance.strict_patch : tolerance.patch;
+}
 
 static inline bool tw_comparison_passes(const tw_comparison *result, tw_tolerance tolerance) {
-    return result->flip_mean <= tolerance.mean && result->worst.flip_mean <= tolerance.patch;
+    return result->flip_mean <= tolerance.mean &&
+           result->worst.flip_mean <= tw_patch_limit(result, tolerance);
 }
 
 /* An error map for the eye, as TW_U8 RGB: black where there is none, through purple and orange to white. */

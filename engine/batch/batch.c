@@ -124,7 +124,7 @@ static bool judge(picture *p, tw_error *error) {
     const batch *b = p->batch;
     tw_finding *finding = &b->findings.items[p->number];
     if (!(finding->file = strdup(tw_path_name(p->path)))) return tw_fail_errno(error, "judge", p->path);
-    if (!tw_judge(&b->folders, b->desc->tolerance, &p->bytes, finding, error)) return false;
+    if (!tw_judge(&b->folders, b->manifest, b->desc->tolerance, &p->bytes, finding, error)) return false;
     cJSON_AddStringToObject(p->entry, "verdict", tw_verdict_name(finding->verdict));
     if (finding->verdict > TW_DIFFERENT) return true;
     cJSON_AddItemToObject(p->entry, "flip_mean", tw_json_float((float)finding->comparison.flip_mean));

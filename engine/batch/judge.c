@@ -34,7 +34,7 @@ static bool fail_different(tw_finding *finding, tw_tolerance tolerance, tw_error
              "mean FLIP is %s (limit %s), and %s in the worst patch, at %d,%d (limit %s)",
              rounded(c->flip_mean, numbers[0]), rounded(tolerance.mean, numbers[1]),
              rounded(c->worst.flip_mean, numbers[2]), c->worst.x, c->worst.y,
-             rounded(tolerance.patch, numbers[3]));
+             rounded(tw_patch_limit(c, tolerance), numbers[3]));
     return fail_picture(finding, TW_DIFFERENT, reason, error);
 }
 
@@ -47,13 +47,13 @@ static bool write_error_map(const tw_batch_folders *folders, const char *file, c
 
 /* Both sides are decoded from their files, so that a JPEG's losses are on both. */
 static bool compare(const tw_batch_folders *folders, tw_tolerance tolerance, const tw_bytes *approved,
-                    const tw_bytes *picture, tw_finding *finding, tw_error *error) {
+                    bool same_device, const tw_bytes *picture, tw_finding *finding, tw_error *error) {
     tw_image reference = {0}, test = {0}, map = {0};
     tw_error cause;
     bool compared =
         tw_image_decode(approved->data, approved->size, "the approved picture", &reference, NULL, &cause) &&
         tw_image_decode(picture->data, picture->size, finding->file, &test, NULL, &cause);
-    tw_compare_desc desc = {.map = &map, .display = test.type == TW_U8};
+    tw_compare_desc desc = {.map = &map, .display = test.type == TW_U8, .same_device = same_device};
     compared = compared && tw_image_compare(&reference, &test, &desc, &finding->comparison, &cause);
     tw_image_free(&reference);
     tw_image_free(&test);
@@ -65,8 +65,8 @@ static bool compare(const tw_batch_folders *folders, tw_tolerance tolerance, con
     return ok;
 }
 
-bool tw_judge(const tw_batch_folders *folders, tw_tolerance tolerance, const tw_bytes *picture,
-              tw_finding *finding, tw_error *error) {
+bool tw_judge(const tw_batch_folders *folders, const tw_manifest *manifest, tw_tolerance tolerance,
+              const tw_bytes *picture, tw_finding *finding, tw_error *error) {
     char path[PATH_MAX];
     unlink(tw_error_map_path(path, folders, finding->file)); /* an earlier run's */
     tw_bytes approved;
@@ -77,7 +77,9 @@ bool tw_judge(const tw_batch_folders *folders, tw_tolerance tolerance, const tw_
                    : fail_picture(finding, TW_UNCOMPARABLE, cause.message, error);
     finding->identical =
         approved.size == picture->size && memcmp(approved.data, picture->data, picture->size) == 0;
-    bool ok = finding->identical || compare(folders, tolerance, &approved, picture, finding, error);
+    bool ok =
+        finding->identical || compare(folders, tolerance, &approved,
+                                      tw_manifest_made_here(manifest, &approved), picture, finding, error);
     free(approved.data);
     return ok;
 }
@@ -112,7 +114,7 @@ bool tw_find_extras(const tw_batch_folders *folders, const tw_schedule *schedule
     return true;
 }
 
-static bool copy_picture(const tw_batch_folders *folders, const char *file, tw_error *error) {
+static bool copy_file(const tw_batch_folders *folders, const char *file, tw_error *error) {
     char path[PATH_MAX];
     tw_bytes bytes;
     bool ok = tw_file_read(tw_path_in(path, folders->output, file), SIZE_MAX, &bytes, error) &&
@@ -135,7 +137,7 @@ bool tw_approve(const tw_batch_folders *folders, const tw_findings *findings, co
         char path[PATH_MAX];
         if (f->identical) continue;
         if (f->verdict != TW_EXTRA) {
-            if (!copy_picture(folders, f->file, error)) return false;
+            if (!copy_file(folders, f->file, error)) return false;
         } else if (is_ours(tw_path_in(path, folders->approved, f->file))) {
             if (unlink(path) != 0) return tw_fail_errno(error, "remove", path);
             tw_log_print(log, TW_LOG_INFO, "removed %s, which the job does not make", path);
@@ -147,7 +149,11 @@ bool tw_approve(const tw_batch_folders *folders, const tw_findings *findings, co
         }
         result->updated++;
     }
-    return true;
+    /* It names the device. Its timings vary, so an update that changes nothing leaves the old one. */
+    char path[PATH_MAX], copy[PATH_MAX];
+    const char *manifest = tw_path_name(tw_shard_path(path, folders, "manifest", ".json"));
+    return (!result->updated && access(tw_path_in(copy, folders->approved, manifest), F_OK) == 0) ||
+           copy_file(folders, manifest, error);
 }
 
 void tw_findings_free(tw_findings *findings) {

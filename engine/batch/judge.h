@@ -1,7 +1,7 @@
 /* Pictures against the approved ones. */
 #pragma once
 
-#include "engine/batch/folders.h"
+#include "engine/batch/manifest.h"
 
 typedef enum tw_verdict { TW_SAME, TW_DIFFERENT, TW_UNCOMPARABLE, TW_MISSING, TW_EXTRA } tw_verdict;
 
@@ -23,8 +23,8 @@ const char *tw_verdict_name(tw_verdict verdict);
 double tw_flip_rounded(double flip); /* to the digits worth showing */
 
 /* Any thread. Fills in a finding whose `file` is set, and leaves an error map where the pictures differ. */
-bool tw_judge(const tw_batch_folders *folders, tw_tolerance tolerance, const tw_bytes *picture,
-              tw_finding *finding, tw_error *error);
+bool tw_judge(const tw_batch_folders *folders, const tw_manifest *manifest, tw_tolerance tolerance,
+              const tw_bytes *picture, tw_finding *finding, tw_error *error);
 
 /* Adds the approved pictures that no shard makes. */
 bool tw_find_extras(const tw_batch_folders *folders, const tw_schedule *schedule, tw_findings *findings,

@@ -17,6 +17,14 @@
 
 enum { SHA_TEXT = 2 * SHA256_DIGEST_LENGTH };
 
+/* The lines of a folder's manifests, in the order of their keys. */
+typedef struct memories {
+    struct memory {
+        uint64_t key, sha;
+    } * items;
+    size_t count, room;
+} memories;
+
 struct tw_manifest {
     const tw_batch_folders *folders;
     char path[PATH_MAX]; /* until it is finished */
@@ -25,10 +33,8 @@ struct tw_manifest {
     uint64_t renderer; /* the build and the device */
     cJSON *defaults;
 
-    struct memory {
-        uint64_t inputs, made; /* `made` is the inputs and the bytes, hashed together */
-    } * memories;
-    size_t memory_count, memory_room;
+    char *device; /* as the first line has it */
+    memories earlier, approved;
 
     pthread_mutex_t lock;
     pthread_cond_t turn;
@@ -44,40 +50,70 @@ static void sha256_text(const tw_bytes *bytes, char text[SHA_TEXT + 1]) {
 
 /* ---- Earlier runs ---- */
 
-static bool remember_line(tw_manifest *m, const char *line) {
+static uint64_t hash_sha(const char *sha) {
+    return tw_hash(sha, strlen(sha), 0);
+}
+
+static uint64_t hash_bytes(const tw_bytes *bytes) {
+    char sha[SHA_TEXT + 1];
+    sha256_text(bytes, sha);
+    return hash_sha(sha);
+}
+
+typedef struct reading {
+    memories *memories;
+    const char *device; /* if given, only its manifests count, and a line's key is its picture's hash */
+} reading;
+
+static bool remember_line(const reading *r, const char *line) {
     char inputs[17], sha[SHA_TEXT + 1];
     if (sscanf(line, "{\"inputs\":\"%16[0-9a-f]\",\"sha256\":\"%64[0-9a-f]", inputs, sha) != 2) return true;
-    if (m->memory_count == m->memory_room) {
-        void *grown = realloc(m->memories, sizeof *m->memories * (m->memory_room = 2 * m->memory_room + 256));
+    memories *m = r->memories;
+    if (m->count == m->room) {
+        void *grown = realloc(m->items, sizeof *m->items * (m->room = 2 * m->room + 256));
         if (!grown) return false;
-        m->memories = grown;
+        m->items = grown;
     }
-    uint64_t key = strtoull(inputs, NULL, 16);
-    m->memories[m->memory_count++] = (struct memory){key, tw_hash(sha, strlen(sha), key)};
+    m->items[m->count++] =
+        (struct memory){r->device ? hash_sha(sha) : strtoull(inputs, NULL, 16), hash_sha(sha)};
     return true;
 }
 
 static bool remember_file(void *user, const char *path) {
+    const reading *r = user;
     FILE *file = fopen(path, "re"); /* another shard may just have renamed it */
-    bool ok = true;
-    char line[256];
-    while (file && ok && fgets(line, sizeof line, file))
-        ok = remember_line(user, line);
-    if (file) fclose(file);
+    if (!file) return true;
+    char line[2048];
+    bool ok = true, counts = fgets(line, sizeof line, file) && (!r->device || strstr(line, r->device));
+    while (counts && ok && fgets(line, sizeof line, file))
+        ok = remember_line(r, line);
+    fclose(file);
     return ok;
 }
 
+static bool remember_folder(memories *m, const char *folder, const char *device) {
+    reading r = {m, device};
+    bool ok = tw_folder_each(folder, UNFINISHED "*", remember_file, &r) &&
+              tw_folder_each(folder, "manifest*.json", remember_file, &r);
+    if (m->items) qsort(m->items, m->count, sizeof *m->items, tw_compare_keys);
+    return ok;
+}
+
+static const struct memory *find(const memories *m, uint64_t key) {
+    return m->items ? bsearch(&key, m->items, m->count, sizeof *m->items, tw_compare_keys) : NULL;
+}
+
 bool tw_manifest_recall(const tw_manifest *m, uint64_t inputs, const char *path, tw_bytes *bytes) {
-    const struct memory *memory =
-        m->memories ? bsearch(&inputs, m->memories, m->memory_count, sizeof *m->memories, tw_compare_keys)
-                    : NULL;
+    const struct memory *memory = find(&m->earlier, inputs);
     if (!memory || !tw_file_read(path, SIZE_MAX, bytes, NULL)) return false;
-    char sha[SHA_TEXT + 1];
-    sha256_text(bytes, sha);
-    if (tw_hash(sha, SHA_TEXT, inputs) == memory->made) return true;
+    if (hash_bytes(bytes) == memory->sha) return true;
     free(bytes->data);
     *bytes = (tw_bytes){0};
     return false;
+}
+
+bool tw_manifest_made_here(const tw_manifest *m, const tw_bytes *approved) {
+    return find(&m->approved, hash_bytes(approved));
 }
 
 /* ---- This run ---- */
@@ -102,6 +138,7 @@ static void write_head(tw_manifest *m, tw_engine *engine, const tw_batch_desc *d
     cJSON *described = cJSON_AddObjectToObject(head, "device");
     cJSON_AddStringToObject(described, "renderer", device.renderer);
     cJSON_AddStringToObject(described, "version", device.version);
+    m->device = tw_json_print(described, false);
     cJSON_AddItemReferenceToObject(head, "defaults", m->defaults);
     char *text = tw_json_print(head, false);
     fprintf(m->file,
@@ -125,18 +162,18 @@ tw_manifest *tw_manifest_open(tw_engine *engine, const tw_batch_desc *desc, cons
                        .turn = PTHREAD_COND_INITIALIZER};
     uint64_t tag = 0;
     char ending[32];
-    bool ok = getrandom(&tag, sizeof tag, 0) > 0 &&
-              tw_folder_each(folders->output, UNFINISHED "*", remember_file, m) &&
-              tw_folder_each(folders->output, "manifest*.json", remember_file, m);
+    bool ok = getrandom(&tag, sizeof tag, 0) > 0 && remember_folder(&m->earlier, folders->output, NULL);
     snprintf(ending, sizeof ending, ".%016" PRIx64, tag);
     if (!ok || !(m->file = fopen(tw_shard_path(m->path, folders, UNFINISHED, ending), "wxe"))) {
         tw_fail_errno(error, "write in", folders->output);
         tw_manifest_close(m);
         return NULL;
     }
-    if (m->memories) qsort(m->memories, m->memory_count, sizeof *m->memories, tw_compare_keys);
     write_head(m, engine, desc);
-    return m;
+    if (!desc->against || remember_folder(&m->approved, folders->approved, m->device)) return m;
+    tw_fail_errno(error, "read", folders->approved);
+    tw_manifest_close(m);
+    return NULL;
 }
 
 cJSON *tw_manifest_describe(const tw_manifest *m, const char *shot_name, const tw_order *order,
@@ -195,6 +232,8 @@ void tw_manifest_close(tw_manifest *m) {
     if (m->file) fclose(m->file);
     if (m->file && !m->written) unlink(m->path);
     cJSON_Delete(m->defaults);
-    free(m->memories);
+    free(m->device);
+    free(m->earlier.items);
+    free(m->approved.items);
     free(m);
 }

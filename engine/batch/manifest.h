@@ -20,6 +20,9 @@ cJSON *tw_manifest_describe(const tw_manifest *manifest, const char *shot_name, 
 /* Any thread. Reads the file at `path` if these inputs are known to have made it. */
 bool tw_manifest_recall(const tw_manifest *manifest, uint64_t inputs, const char *path, tw_bytes *bytes);
 
+/* Any thread. Whether a manifest in the approved folder says that this device and driver made these bytes. */
+bool tw_manifest_made_here(const tw_manifest *manifest, const tw_bytes *approved);
+
 /* Any thread. Adds entry `number`, from 0, waiting for those before it; so every number must be added, with
  * no `entry` if its picture failed. Add it before the picture is written, and a kill can lose no finished
  * one. */

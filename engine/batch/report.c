@@ -159,9 +159,12 @@ static void put_head(FILE *out, const tw_report *report) {
         tw_markup(out, "<h1 class=\"failed\">%d of %d pictures failed</h1>\n", report->failed, count);
     else
         tw_markup(out, "<h1>All %d pictures passed</h1>\n", count);
-    tw_markup(out, "<p>%s, shard %d/%d, on %s. Limits: mean FLIP %g, worst patch %g. %s</p>\n", job,
-              report->desc->shard.index, report->desc->shard.count, report->device,
-              report->desc->tolerance.mean, report->desc->tolerance.patch,
+    tw_markup(out,
+              "<p>%s, shard %d/%d, on %s. Limits: mean FLIP %g, worst patch %g (%g where two devices may be "
+              "the cause). %s</p>\n",
+              job, report->desc->shard.index, report->desc->shard.count, report->device,
+              report->desc->tolerance.mean, report->desc->tolerance.strict_patch,
+              report->desc->tolerance.patch,
               report->desc->update ? "This run approved the changes."
               : report->failed     ? "To approve the changes, run again with --update."
                                    : "");

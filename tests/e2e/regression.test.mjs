@@ -32,6 +32,19 @@ test('a quarter stop and a small broken object fail; other dither passes', async
   assert.match((await studio.batch(against, 1)).stderr, /mean FLIP is 0\.000.* worst patch, at 29\d,9\d/);
 });
 
+test('on the device that made the approved pictures, the patch limit is strict', async () => {
+  const studio = await approved({ size: '160x90', shots: [{ name: 'shot' }] });
+  const manifest = studio.read('approved/manifest.json').toString();
+  await studio.batch([...against, '--update']);
+  assert.equal(studio.read('approved/manifest.json').toString(), manifest);
+
+  const soft = [...against, '--set', 'fxaa.enabled=true'];
+  assert.match((await studio.batch(soft, 1)).stderr, /\(limit 0\.06\)/);
+  await studio.batch([...soft, '--max-patch', '0.25']);
+  studio.write('approved/manifest.json', manifest.replace('"renderer":"', '"renderer":"another '));
+  await studio.batch(soft);
+});
+
 test('only --update writes to the approved folder, and removes only pictures of ours', async () => {
   const studio = await approved({ shots: [{ name: 'kept' }, { name: 'dropped' }] });
   const before = studio.pictures('approved');
@@ -44,12 +57,12 @@ test('only --update writes to the approved folder, and removes only pictures of 
 
   studio.job({ shots: [{ name: 'kept' }, { name: 'added' }] });
   await studio.batch(against, 1);
-  assert.deepEqual(studio.list('approved'), Object.keys(before));
+  assert.deepEqual(studio.list('approved'), [...Object.keys(before), 'manifest.json']);
   assert.deepEqual(studio.pictures('approved'), before);
 
   studio.write('approved/holiday.jpg', 'not ours');
   assert.match((await studio.batch([...against, '--update'], 1)).stderr, /holiday\.jpg is extra/);
-  assert.deepEqual(studio.list('approved'), ['added.png', 'holiday.jpg', 'kept.png']);
+  assert.deepEqual(studio.list('approved'), ['added.png', 'holiday.jpg', 'kept.png', 'manifest.json']);
   fs.rmSync(studio.path('approved/holiday.jpg'));
   await studio.batch(against);
 });

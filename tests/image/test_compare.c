@@ -56,6 +56,30 @@ static void a_small_fault_is_found_where_it_is(void **state) {
     assert_false(tw_comparison_passes(&result, TW_DEFAULT_TOLERANCE));
 }
 
+/* Paints a grey square at the same place in a picture. */
+static tw_image spotted(tw_image image, int side, int grey) {
+    for (int y = 40; y < 40 + side; y++)
+        memset(tw_image_pixel(&image, 50, y), grey, 3 * side);
+    return image;
+}
+
+static void what_no_device_does_is_judged_strictly(void **state) {
+    (void)state;
+    tw_comparison alone =
+        compare(flat(160, 90, 120, 120, 120), spotted(flat(160, 90, 120, 120, 120), 6, 60), 0);
+    tw_comparison amid =
+        compare(flat(160, 90, 120, 120, 121), spotted(flat(160, 90, 120, 120, 120), 6, 60), 0);
+    assert_true(alone.worst.flip_mean < TW_DEFAULT_TOLERANCE.patch);
+    assert_false(tw_comparison_passes(&alone, TW_DEFAULT_TOLERANCE));
+    assert_true(tw_comparison_passes(&amid, TW_DEFAULT_TOLERANCE));
+
+    tw_comparison dark =
+        compare(spotted(flat(160, 90, 4, 4, 4), 40, 60), spotted(flat(160, 90, 5, 5, 5), 40, 68), 0);
+    assert_true(dark.flip_mean < TW_DEFAULT_TOLERANCE.mean &&
+                dark.worst.flip_mean < TW_DEFAULT_TOLERANCE.patch);
+    assert_false(tw_comparison_passes(&dark, TW_DEFAULT_TOLERANCE));
+}
+
 static void hdr_survives_nan_infinity_and_black(void **state) {
     (void)state;
     tw_image wild = make_picture(40, 30, 3, TW_F32), black = make_picture(40, 30, 3, TW_F32);
@@ -86,6 +110,7 @@ int main(void) {
         cmocka_unit_test(agrees_with_nvidias_tool),
         cmocka_unit_test(the_ends_of_the_scale),
         cmocka_unit_test(a_small_fault_is_found_where_it_is),
+        cmocka_unit_test(what_no_device_does_is_judged_strictly),
         cmocka_unit_test(hdr_survives_nan_infinity_and_black),
         cmocka_unit_test(sizes_must_agree),
     };
