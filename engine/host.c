@@ -4,34 +4,72 @@
 
 #include "engine/clock.h"
 #include "engine/state.h"
-#include "post/texture.h"
+#include "post/stack.h"
 
 /* ---- Frames on request ---- */
 
 /* The host's next live frame overwrites its textures, and a studio needs them for longer. */
 typedef struct copies {
     tw_device *device;
-    tw_texture textures[4];
+    tw_texture textures[4 + TW_MAX_TARGETS]; /* the frame's, then the offered targets' */
 } copies;
 
+/* Immutable storage cannot have such a format, and a copy needs the same on both sides. */
+static bool is_unsized(GLenum format) {
+    static const GLenum unsized[] = {GL_RED,  GL_RG,         GL_RGB,           GL_RGBA,
+                                     GL_SRGB, GL_SRGB_ALPHA, GL_DEPTH_STENCIL, GL_DEPTH_COMPONENT};
+    for (size_t i = 0; i < TW_COUNT(unsized); i++)
+        if (format == unsized[i]) return true;
+    return false;
+}
+
+static void copy_texture(const GladGLContext *gl, const tw_texture *from, const tw_texture *to) {
+    GLenum target = from->samples ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D;
+    GLint immutable, filter;
+    gl->GetTextureParameteriv(from->id, GL_TEXTURE_IMMUTABLE_FORMAT, &immutable);
+    /* OpenGL copies only complete textures, and the default filter asks for mipmaps. */
+    bool may_lack_mipmaps = !immutable && !from->samples;
+    if (may_lack_mipmaps) {
+        gl->GetTextureParameteriv(from->id, GL_TEXTURE_MIN_FILTER, &filter);
+        gl->TextureParameteri(from->id, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    }
+    gl->CopyImageSubData(from->id, target, 0, 0, 0, 0, to->id, target, 0, 0, 0, 0, to->width, to->height, 1);
+    if (may_lack_mipmaps) gl->TextureParameteri(from->id, GL_TEXTURE_MIN_FILTER, filter);
+}
+
+/* Makes `*id`, unless it is 0, name a copy of its texture. */
 static bool keep_copy(tw_device *device, uint32_t *id, const char *role, tw_texture *copy, tw_error *error) {
     tw_texture original;
     if (!*id) return true;
     if (!tw_texture_describe(device, *id, role, &original, error)) return false;
-    tw_texture shape = {.format = original.format,
-                        .width = original.width,
-                        .height = original.height,
-                        .samples = original.samples};
-    if (!tw_texture_ensure(device, copy, role, shape, error)) return false;
-    GLenum target = original.samples ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D;
-    device->gl.CopyImageSubData(*id, target, 0, 0, 0, 0, copy->id, target, 0, 0, 0, 0, shape.width,
-                                shape.height, 1);
+    if (is_unsized(original.format))
+        return tw_fail(error, TW_ERROR_UNSUPPORTED,
+                       "the %s texture has the unsized format 0x%04X; a frame on request needs a sized one, "
+                       "such as GL_RGBA16F or GL_DEPTH_COMPONENT24",
+                       role, original.format);
+    if (!tw_texture_ensure(device, copy, role, original, error)) return false;
+    copy_texture(&device->gl, &original, copy);
     *id = copy->id;
-    return device->gl.GetError() == GL_NO_ERROR ||
-           tw_fail(error, TW_ERROR_INVALID,
-                   "the %s texture cannot be copied; give it storage with glTexStorage2D, or a "
-                   "minifying filter that needs no mipmaps",
-                   role);
+    return true;
+}
+
+static bool keep_frame(copies *kept, const tw_draw *draw, tw_frame *frame, tw_error *error) {
+    tw_device *device = kept->device = draw->device;
+    const tw_texture *color = &kept->textures[0];
+    if (!keep_copy(device, &frame->color, "colour", &kept->textures[0], error) ||
+        !keep_copy(device, &frame->depth, "depth", &kept->textures[1], error) ||
+        !keep_copy(device, &frame->motion, "motion", &kept->textures[2], error) ||
+        !keep_copy(device, &frame->reactive, "reactive", &kept->textures[3], error))
+        return false;
+    for (int i = 0; i < draw->post->offered_count; i++) {
+        tw_target *target = &draw->post->offered[i];
+        if (!keep_copy(device, &target->texture.id, target->info.name, &kept->textures[4 + i], error))
+            return false;
+    }
+    /* Measurements count on the size that they asked for. */
+    return !frame->color || (color->width == draw->plan.width && color->height == draw->plan.height) ||
+           tw_fail(error, TW_ERROR_UNSUPPORTED, "the host program drew %dx%d when asked for %dx%d",
+                   color->width, color->height, draw->plan.width, draw->plan.height);
 }
 
 static bool draw_on_request(tw_source *source, void **canvas, const tw_draw *draw, tw_frame *frame,
@@ -46,6 +84,7 @@ static bool draw_on_request(tw_source *source, void **canvas, const tw_draw *dra
         return tw_fail(error, TW_ERROR_MEMORY, "out of memory");
 
     tw_error why = {TW_ERROR_UNSUPPORTED, "the host program could not draw the frame"};
+    draw->post->offered_count = 0; /* a frame that failed may have left some */
     tw_device_leave(draw->device);
     bool drawn = engine->host_draw(engine->host_user, &draw->plan, frame, &why);
     tw_device_enter(draw->device);
@@ -53,12 +92,7 @@ static bool draw_on_request(tw_source *source, void **canvas, const tw_draw *dra
 
     frame->jitter[0] = draw->plan.jitter[0];
     frame->jitter[1] = draw->plan.jitter[1];
-    copies *kept = *canvas;
-    kept->device = draw->device;
-    return keep_copy(draw->device, &frame->color, "color", &kept->textures[0], error) &&
-           keep_copy(draw->device, &frame->depth, "depth", &kept->textures[1], error) &&
-           keep_copy(draw->device, &frame->motion, "motion", &kept->textures[2], error) &&
-           keep_copy(draw->device, &frame->reactive, "reactive", &kept->textures[3], error);
+    return keep_frame(*canvas, draw, frame, error);
 }
 
 static void close_canvas(tw_source *source, void *canvas) {

@@ -136,9 +136,10 @@ describe('the Debian package', { skip }, () => {
     });
 
     test("the host's parameter, section and target are like the stack's own", async () => {
-      const lit = await mean();
+      const brightest = async () => (await host.call('frame.stats', { target: 'hdr' })).luma.max;
+      assert.ok((await brightest()) > 10);
       await host.call('params.set', { values: { 'host.lamp': 0, 'render.msaa': 4 } });
-      assert.ok((await mean({ settle: true })) < lit - 0.1);
+      assert.ok((await brightest()) < 0.2, 'the very next picture has only the sky for light');
       await host.call('presets.save', { name: 'dark' });
       await host.call('params.reset');
       await host.call('presets.load', { name: 'dark' });
@@ -154,14 +155,29 @@ describe('the Debian package', { skip }, () => {
     });
 
     test('it draws on request, for exact captures and measurements', async () => {
-      const exact = () => host.call('frame.capture', { frame: 40, warmup: 2, size: '96x64' });
-      assert.equal((await exact()).data, (await exact()).data);
+      for (const target of ['final', 'normals']) {
+        const exact = () => host.call('frame.capture', { target, frame: 40, warmup: 2, size: '96x64' });
+        assert.equal((await exact()).data, (await exact()).data, target);
+      }
       const error = async (mode) =>
         (await host.call('quality.measure', { frames: 2, samples: 16, set: { 'taa.mode': mode } })).error;
       assert.ok(
         (await error('variance')) < (await error('off')),
         'TAA helps only if jitter and motion are right',
       );
+    });
+
+    test("an agent sees the host's parameter, and tunes it", async () => {
+      const agent = await host.connect({ route: '/mcp' });
+      const tool = async (name, parameters) =>
+        JSON.parse((await agent.call('tools/call', { name, arguments: parameters })).content[0].text);
+      assert.equal((await tool('list_params', { names: ['host'] })).params[0].name, 'host.lamp');
+      const shot = { size: '32x18', warmup: 0 };
+      const goals = { 'luma.mean': await mean({ ...shot, set: { 'host.lamp': 8 } }) };
+      const search = { parameters: ['host.lamp'], objective: { type: 'stats', goals }, budget: 30 };
+      const { values } = await tool('tune', { ...shot, ...search });
+      assert.ok(Math.abs(values['host.lamp'] - 8) < 0.5, JSON.stringify(values));
+      await agent.close();
     });
 
     test('its pass reloads, and a broken one leaves the last good one running', async () => {
