@@ -6,6 +6,7 @@
 #include "engine/clock.h"
 #include "engine/recovery.h"
 #include "engine/state.h"
+#include "engine/thread.h"
 #include "image/file.h"
 
 static const double interval = 0.2; /* seconds */
@@ -13,7 +14,7 @@ static const double interval = 0.2; /* seconds */
 /* A file is read once its new stamp has held for an interval, so not while it is being written, and each
  * version is tried once. */
 typedef struct sighting {
-    uint64_t seen, tried;
+    uint64_t loaded, seen, tried;
 } sighting;
 
 struct tw_watcher {
@@ -21,15 +22,16 @@ struct tw_watcher {
     pthread_t thread;
     pthread_cond_t stop;
     tw_task task; /* cancelled to stop */
-    sighting source, assets[TW_MAX_PARAMS], passes[TW_MAX_PASSES];
+    sighting source, frame, assets[TW_MAX_PARAMS], passes[TW_MAX_PASSES];
     bool recover;
     tw_recovery recovery;
 };
 
 static bool due(sighting *file, uint64_t loaded, uint64_t now) {
+    if (loaded != file->loaded) file->loaded = file->tried = loaded;
     bool steady = now == file->seen;
     file->seen = now;
-    if (now == loaded || !steady || now == file->tried) return false;
+    if (!steady || now == file->tried) return false;
     file->tried = now;
     return true;
 }
@@ -44,8 +46,15 @@ static void report(tw_watcher *watcher, const char *path, bool reloaded, const t
         tw_log_print(log, TW_LOG_ERROR, "%s %s: %s", kept, tw_path_name(path), error->message);
 }
 
-static void check_source(tw_watcher *watcher, tw_source *source) {
-    if (!source || !source->path || !due(&watcher->source, source->stamp, tw_source_stamp(source))) return;
+/* Of a folder's frames only the one on show is watched: the others are read when their turn comes. */
+static bool source_due(tw_watcher *watcher, const tw_source *source, int64_t frame) {
+    return due(&watcher->source, source->stamp, tw_source_stamp(source)) ||
+           (source->frame_stamps &&
+            due(&watcher->frame, source->frame_stamps[frame], tw_file_stamp(source->files[frame], 0)));
+}
+
+static void check_source(tw_watcher *watcher, tw_source *source, int64_t frame) {
+    if (!source || !source->path || !source_due(watcher, source, frame)) return;
     tw_error error;
     tw_source *fresh = tw_source_reopen(source, &watcher->task, &error);
     report(watcher, source->path, fresh && tw_engine_replace_source(watcher->engine, source, fresh, &error),
@@ -85,7 +94,7 @@ static void *watch(void *argument) {
         tw_unlock(engine);
 
         if (watcher->recover) tw_recovery_update(engine, &watcher->recovery);
-        check_source(watcher, live.source);
+        check_source(watcher, live.source, live.frame);
         for (int i = 0; i < TW_MAX_PARAMS; i++)
             check_asset(watcher, i, tw_settings_asset(live.settings, i));
         for (int i = 0; i < pass_count; i++)
@@ -106,7 +115,7 @@ tw_watcher *tw_watcher_start(tw_engine *engine, bool recover, tw_error *error) {
     watcher->recover = recover;
     if (recover) tw_recovery_start(engine, &watcher->recovery);
     pthread_cond_init(&watcher->stop, NULL);
-    if (!pthread_create(&watcher->thread, NULL, watch, watcher)) return watcher;
+    if (!tw_thread_start(&watcher->thread, watch, watcher)) return watcher;
     free(watcher);
     return tw_fail(error, TW_ERROR_MEMORY, "cannot start a thread"), NULL;
 }

@@ -1,7 +1,8 @@
 #include "engine/workers.h"
 
-#include <pthread.h>
 #include <stdlib.h>
+
+#include "engine/thread.h"
 
 typedef struct job {
     void (*run)(void *user);
@@ -72,7 +73,7 @@ void tw_workers_destroy(tw_workers *workers) {
 static bool enqueue(tw_workers *workers, job added) {
     if (workers->queued == workers->max_queued) return false;
     if (workers->queued >= workers->idle && workers->thread_count < workers->max_threads &&
-        !workers->closing && !pthread_create(&workers->threads[workers->thread_count], NULL, work, workers)) {
+        !workers->closing && !tw_thread_start(&workers->threads[workers->thread_count], work, workers)) {
         workers->thread_count++;
         workers->idle++;
     }

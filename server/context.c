@@ -1,7 +1,6 @@
 #include "server/context.h"
 
-#include <pthread.h>
-#include <signal.h>
+#include "engine/thread.h"
 
 struct lws_context *tw_lws_create(struct lws_context_creation_info info, struct lws_vhost **vhost) {
     static const lws_retry_bo_t no_pings = {0};
@@ -26,16 +25,6 @@ struct lws_context *tw_lws_create(struct lws_context_creation_info info, struct 
         return NULL;
     }
     return context;
-}
-
-sigset_t tw_block_signals(void) {
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGPROF};
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < LWS_ARRAY_SIZE(faults); i++)
-        sigdelset(&blocked, faults[i]);
-    pthread_sigmask(SIG_BLOCK, &blocked, &before);
-    return before;
 }
 
 void tw_lws_destroy(struct lws_context *context) {

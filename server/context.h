@@ -9,7 +9,3 @@ struct lws_context *tw_lws_create(struct lws_context_creation_info info, struct 
 
 /* Closing a TLS connection writes to it, so this too holds SIGPIPE back. */
 void tw_lws_destroy(struct lws_context *context);
-
-/* Keeps signals away from the calling thread, and from those that it starts: SIGPIPE, which a TLS write to a
- * closed socket raises, and those that the host's own threads expect. Returns the mask to restore. */
-sigset_t tw_block_signals(void);

@@ -1,10 +1,10 @@
 #include "server/network.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "engine/thread.h"
 #include "server/context.h"
 #include "server/http.h"
 #include "server/turns.h"
@@ -162,9 +162,7 @@ static void *serve(void *user) {
 }
 
 bool tw_network_start(tw_network *network, tw_error *error) {
-    sigset_t before = tw_block_signals();
-    int failure = pthread_create(&network->thread, NULL, serve, network);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    int failure = tw_thread_start(&network->thread, serve, network);
     network->started = !failure;
     return !failure || tw_fail(error, TW_ERROR_MEMORY, "cannot start a thread: %s", strerror(failure));
 }

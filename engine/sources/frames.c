@@ -1,18 +1,21 @@
 /* A folder of numbered pictures as a source. Each canvas decodes the next frame while this one renders. */
-#include <pthread.h>
 #include <stdlib.h>
 
+#include "engine/assets.h"
 #include "engine/sources/numbered.h"
 #include "engine/sources/slide.h"
+#include "engine/thread.h"
 
 typedef struct frames {
     tw_source source;
     char **paths;
+    uint64_t *stamps;
 } frames;
 
 typedef struct reader {
     const frames *run;
     int64_t index;
+    uint64_t stamp; /* of the file, before it was read */
     bool threaded, decoded;
     pthread_t thread;
     tw_slide slide;
@@ -21,14 +24,20 @@ typedef struct reader {
 
 typedef struct player {
     reader ahead;
-    int64_t index; /* of the frame that is uploaded, or -1 */
+    uint64_t stamp; /* of the frame that is uploaded, or 0 */
     tw_slide slide;
     tw_layers uploaded, fitted;
 } player;
 
+/* Tells frames apart, and a frame from what it was before somebody rendered it again. */
+static uint64_t stamp_of(const frames *run, int64_t index) {
+    return tw_file_stamp(run->paths[index], (uint64_t)index);
+}
+
 static void *read_frame(void *argument) {
     reader *r = argument;
     char real[PATH_MAX]; /* it may have become a link since it was listed */
+    r->stamp = stamp_of(r->run, r->index);
     r->decoded = tw_roots_resolve(r->run->source.roots, NULL, r->run->paths[r->index], real, &r->error) &&
                  tw_slide_decode(real, &r->slide, &r->error);
     return NULL;
@@ -40,9 +49,11 @@ static void finish_reading(reader *r) {
 }
 
 static bool fetch(const frames *run, player *p, int64_t index, tw_device *device, tw_error *error) {
+    uint64_t stamp = stamp_of(run, index);
+    if (p->stamp == stamp) return true;
     reader *r = &p->ahead;
     finish_reading(r);
-    if (!r->decoded || r->index != index) {
+    if (!r->decoded || r->stamp != stamp) {
         tw_slide_free(&r->slide);
         *r = (reader){.run = run, .index = index};
         read_frame(r);
@@ -50,24 +61,21 @@ static bool fetch(const frames *run, player *p, int64_t index, tw_device *device
     }
     p->slide = r->slide;
     *r = (reader){.run = run, .index = (index + 1) % run->source.frame_count};
-    r->threaded = !pthread_create(&r->thread, NULL, read_frame, r);
+    r->threaded = !tw_thread_start(&r->thread, read_frame, r);
 
     bool uploaded = tw_slide_upload(&p->slide, device, &p->uploaded, error);
     tw_slide_free(&p->slide);
-    p->index = uploaded ? index : -1;
+    p->stamp = uploaded ? stamp : 0;
     return uploaded;
 }
 
 static bool draw_frame(tw_source *source, void **canvas, const tw_draw *draw, tw_frame *frame,
                        tw_error *error) {
+    if (!*canvas && !(*canvas = calloc(1, sizeof(player))))
+        return tw_fail(error, TW_ERROR_MEMORY, "out of memory");
     player *p = *canvas;
-    if (!p) {
-        if (!(p = *canvas = calloc(1, sizeof *p))) return tw_fail(error, TW_ERROR_MEMORY, "out of memory");
-        p->index = -1;
-    }
     const tw_plan *plan = &draw->plan;
-    if (p->index != plan->frame && !fetch((frames *)source, p, plan->frame, draw->device, error))
-        return false;
+    if (!fetch((frames *)source, p, plan->frame, draw->device, error)) return false;
     if (!p->slide.has_jitter) tw_post_jitter(plan->params, plan->frame, p->slide.frame.jitter);
     return tw_slide_show(&p->slide, &p->uploaded, &p->fitted, false, plan, frame, error);
 }
@@ -84,7 +92,16 @@ static void close_canvas(tw_source *source, void *canvas) {
 
 static void destroy(tw_source *source) {
     tw_numbered_free(((frames *)source)->paths);
+    free(((frames *)source)->stamps);
     free(source);
+}
+
+static bool stamp_files(frames *run, int count, tw_error *error) {
+    if (!(run->stamps = calloc((size_t)count, sizeof *run->stamps)))
+        return tw_fail(error, TW_ERROR_MEMORY, "out of memory");
+    for (int i = 0; i < count; i++)
+        run->stamps[i] = tw_file_stamp(run->paths[i], 0);
+    return true;
 }
 
 tw_source *tw_frames_load(const char *path, const tw_load *load, tw_error *error) {
@@ -93,7 +110,7 @@ tw_source *tw_frames_load(const char *path, const tw_load *load, tw_error *error
     if (!run) return tw_fail(error, TW_ERROR_MEMORY, "out of memory"), NULL;
     int count;
     tw_slide first;
-    if (!(run->paths = tw_numbered_list(path, load, &count, error)) ||
+    if (!(run->paths = tw_numbered_list(path, load, &count, error)) || !stamp_files(run, count, error) ||
         !tw_slide_decode(run->paths[0], &first, error))
         return destroy(&run->source), NULL;
     run->source = (tw_source){.ops = &ops,
@@ -102,7 +119,8 @@ tw_source *tw_frames_load(const char *path, const tw_load *load, tw_error *error
                               .frame_count = count,
                               .width = first.layers[TW_LAYER_COLOR].width,
                               .height = first.layers[TW_LAYER_COLOR].height,
-                              .files = (const char *const *)run->paths};
+                              .files = (const char *const *)run->paths,
+                              .frame_stamps = run->stamps};
     tw_slide_free(&first);
     return &run->source;
 }

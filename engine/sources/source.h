@@ -48,11 +48,12 @@ typedef enum tw_source_kind {
 struct tw_source {
     const tw_source_ops *ops;
     tw_source_kind kind;
-    bool animated;              /* what it draws, or where a camera is, depends on time */
-    int64_t frame_count;        /* of a folder of frames, or of one loop of an animation; else 0 */
-    int width, height;          /* a picture's own size; else 0 */
-    const char *const *cameras; /* names, ending with NULL; the first is the default */
-    const char *const *files;   /* real paths of all that it was made from, ending with NULL; or NULL */
+    bool animated;                /* what it draws, or where a camera is, depends on time */
+    int64_t frame_count;          /* of a folder of frames, or of one loop of an animation; else 0 */
+    int width, height;            /* a picture's own size; else 0 */
+    const char *const *cameras;   /* names, ending with NULL; the first is the default */
+    const char *const *files;     /* real paths of all that it was made from, ending with NULL; or NULL */
+    const uint64_t *frame_stamps; /* a folder of frames: of each of `files`, when it was listed */
     /* ---- */
     char *name;     /* as the user gave it */
     char *path;     /* real; NULL unless it is a file or a folder */
