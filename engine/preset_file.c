@@ -132,24 +132,37 @@ static bool keep_file(const tw_asset *asset, const char *preset_path, char relat
     return kept;
 }
 
+static bool save(const char *path, const cJSON *preset, bool overwrite, tw_error *error) {
+    char *text = tw_json_print(preset, true);
+    if (!text) return tw_fail(error, TW_ERROR_MEMORY, "out of memory");
+    size_t size = strlen(text);
+    text[size++] = '\n';
+    bool saved = tw_file_save(path, text, size, overwrite, error);
+    free(text);
+    return saved;
+}
+
 bool tw_preset_write(const char *path, const tw_settings *settings, bool overwrite, tw_error *error) {
     cJSON *preset = preset_of(settings);
-    bool written = true;
-    for (int i = 0; written && i < TW_MAX_PARAMS; i++) {
+    bool kept = true;
+    for (int i = 0; kept && i < TW_MAX_PARAMS; i++) {
         const tw_asset *asset = tw_settings_asset(settings, i);
         char relative[PATH_MAX];
-        if (asset && (written = keep_file(asset, path, relative, error)))
+        if (asset && (kept = keep_file(asset, path, relative, error)))
             rename_file(preset, settings, i, relative);
     }
-    char *text = written ? tw_json_print(preset, true) : NULL;
-    if (text) {
-        size_t size = strlen(text);
-        text[size++] = '\n';
-        written = tw_file_save(path, text, size, overwrite, error);
-    } else if (written) {
-        written = tw_fail(error, TW_ERROR_MEMORY, "out of memory");
+    bool written = kept && save(path, preset, overwrite, error);
+    cJSON_Delete(preset);
+    return written;
+}
+
+bool tw_preset_write_draft(const char *path, const tw_settings *settings, tw_error *error) {
+    cJSON *preset = preset_of(settings);
+    for (int i = 0; i < TW_MAX_PARAMS; i++) {
+        const tw_asset *asset = tw_settings_asset(settings, i);
+        if (asset) rename_file(preset, settings, i, asset->path);
     }
-    free(text);
+    bool written = save(path, preset, true, error);
     cJSON_Delete(preset);
     return written;
 }

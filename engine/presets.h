@@ -26,3 +26,6 @@ cJSON *tw_preset_without_paths(const tw_settings *settings);
 /* Writes a preset file at any path. The files that it names are copied to files/ beside it, so that the look
  * outlives an upload, or a later edit of its LUT. */
 bool tw_preset_write(const char *path, const tw_settings *settings, bool overwrite, tw_error *error);
+
+/* The same without the copies: files are named where they are. It replaces any file at `path`. */
+bool tw_preset_write_draft(const char *path, const tw_settings *settings, tw_error *error);

@@ -54,7 +54,7 @@ void tw_recovery_update(tw_engine *engine, tw_recovery *recovery) {
 
     tw_error error;
     bool written = tw_folder_make(engine->preset_dir, 0777, &error) &&
-                   tw_preset_write(recovery->path, live, true, &error);
+                   tw_preset_write_draft(recovery->path, live, &error);
     if (!written && !recovery->failing)
         tw_log_print(&engine->log, TW_LOG_WARNING, "unsaved tuning would not survive a crash: %s",
                      error.message);
