@@ -67,7 +67,5 @@ bool tw_engine_device(tw_engine *engine, tw_device_info *info);
 /* Bytes of video memory that one stack may need. */
 size_t tw_engine_memory_budget(const tw_engine *engine);
 
-/* Fails every request that waits for the render thread, now and until tw_engine_resume_requests. Calls nest.
- * It lets the render thread stop the threads that make such requests. */
+/* For a loop that has ended: fails every request that waits for the render thread, from now on. */
 void tw_engine_refuse_requests(tw_engine *engine);
-void tw_engine_resume_requests(tw_engine *engine);

@@ -66,7 +66,7 @@ void tw_engine_run_errands(tw_engine *engine) {
 
 static bool worth_waiting(const tw_engine *engine, const tw_errand *errand, double since, tw_error *error) {
     const tw_errands *errands = &engine->errands;
-    if (errands->refusals) return tw_fail(error, TW_ERROR_CANCELLED, "the server is stopping");
+    if (errands->refusing) return tw_fail(error, TW_ERROR_CANCELLED, "the server is stopping");
     if (!errands->visits && !engine->loading && tw_now() - fmax(since, errands->last_left) > absence_limit)
         return tw_fail(error, TW_ERROR_TIMEOUT,
                        "timed out: the host program has not handed over a frame for %g seconds",
@@ -123,14 +123,8 @@ bool tw_engine_send(tw_engine *engine, tw_errand *errand, tw_error *error) {
 
 void tw_engine_refuse_requests(tw_engine *engine) {
     tw_lock(engine);
-    engine->errands.refusals++;
+    engine->errands.refusing = true;
     for (tw_errand *errand = engine->errands.first; errand; errand = errand->next)
         pthread_cond_signal(&errand->finished);
-    tw_unlock(engine);
-}
-
-void tw_engine_resume_requests(tw_engine *engine) {
-    tw_lock(engine);
-    engine->errands.refusals--;
     tw_unlock(engine);
 }

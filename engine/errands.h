@@ -31,7 +31,7 @@ typedef struct tw_errand {
 typedef struct tw_errands {
     tw_errand *first;
     bool fresh;       /* one is waiting that should be run without delay */
-    int refusals;     /* see tw_engine_refuse_requests */
+    bool refusing;    /* see tw_engine_refuse_requests */
     int visits;       /* the render thread is inside the engine */
     double last_left; /* and when it last was */
 } tw_errands;

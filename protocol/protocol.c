@@ -50,7 +50,6 @@ tw_protocol *tw_protocol_create(const tw_protocol_desc *desc, tw_error *error) {
 void tw_protocol_destroy(tw_protocol *protocol) {
     if (!protocol) return;
     tw_engine_unlisten(protocol->engine, hear, protocol);
-    tw_engine_refuse_requests(protocol->engine);
     pthread_mutex_lock(&protocol->lock);
     while (protocol->sessions)
         pthread_cond_wait(&protocol->emptied, &protocol->lock);
@@ -60,7 +59,6 @@ void tw_protocol_destroy(tw_protocol *protocol) {
         if (protocol->lanes[lane]) tw_workers_destroy(protocol->lanes[lane]);
     if (protocol->ticker) tw_workers_destroy(protocol->ticker);
     tw_streams_destroy(protocol->streams);
-    tw_engine_resume_requests(protocol->engine);
 
     tw_folders_destroy(protocol->folders);
     pthread_cond_destroy(&protocol->emptied);

@@ -91,6 +91,38 @@ static void two_servers_keep_apart(void **state) {
     tw_server_destroy(unlisted);
 }
 
+static void stopping_one_server_leaves_anothers_requests_alone(void **state) {
+    (void)state;
+    tw_server *staying = start((tw_server_desc){0});
+    int waiting = send_request(staying, "GET /capture.png", tw_server_token(staying), "\r\n");
+    for (int i = 0; i < 10; i++) {
+        tw_server *leaving = start((tw_server_desc){0});
+        int cut_short = send_request(leaving, "GET /capture.png", tw_server_token(leaving), "\r\n");
+        expect_answer(send_request(leaving, "GET /healthz", "", "\r\n"), "200 OK");
+        tw_server_destroy(leaving);
+        close(cut_short);
+    }
+    char answer[1024] = ""; /* none yet, or a time-out on a slow machine */
+    recv(waiting, answer, sizeof answer - 1, MSG_DONTWAIT);
+    assert_null(strstr(answer, "stopping"));
+    close(waiting);
+    tw_server_destroy(staying);
+}
+
+/* A host may block a signal at any time, to take it with sigwait. No thread of ours may die of it instead. */
+static void takes_none_of_the_hosts_signals(void **state) {
+    (void)state;
+    sigset_t wanted, before;
+    sigemptyset(&wanted);
+    sigaddset(&wanted, SIGUSR2);
+    tw_server *server = start((tw_server_desc){0});
+    pthread_sigmask(SIG_BLOCK, &wanted, &before);
+    kill(getpid(), SIGUSR2);
+    assert_int_equal(sigwaitinfo(&wanted, NULL), SIGUSR2);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    tw_server_destroy(server);
+}
+
 static void listed_origins_may_read_answers(void **state) {
     (void)state;
     const char *origins[] = {"https://tools.example.test", NULL};
@@ -157,6 +189,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(answers_before_there_is_a_context),
         cmocka_unit_test(two_servers_keep_apart),
+        cmocka_unit_test(stopping_one_server_leaves_anothers_requests_alone),
+        cmocka_unit_test(takes_none_of_the_hosts_signals),
         cmocka_unit_test(listed_origins_may_read_answers),
         cmocka_unit_test(leaves_signals_and_stderr_alone),
         cmocka_unit_test(leaves_nothing_behind_whether_or_not_it_starts),
