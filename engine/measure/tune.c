@@ -149,6 +149,8 @@ static bool search(tuner *t, uint64_t seed, tw_error *error) {
     t->best = tw_settings_create(tw_settings_engine(t->shot.settings));
     if (!tw_search(&desc)) return tw_fail(error, TW_ERROR_MEMORY, "out of memory");
     if (t->failure.id) return tw_fail(error, t->failure.id, "%s", t->failure.message);
+    if (t->best_score == INFINITY)
+        return tw_fail(error, TW_ERROR_INVALID, "no trial had a finite score; check the objective's numbers");
     tw_settings_overlay(t->shot.settings, t->best);
     return !t->kind->conclude || t->kind->conclude(&t->objective, &t->shot, t->measured, error);
 }

@@ -102,6 +102,20 @@ static void reaches_statistics_the_same_way_each_time(void **state) {
     tw_engine_destroy(engine);
 }
 
+static void a_goal_that_cannot_be_scored_is_an_error(void **state) {
+    (void)state;
+    tw_engine *engine = test_engine("roads", 32, 18);
+    tw_shot shot;
+    tw_shot_from_live(engine, &shot);
+    shot.warmup = 0;
+    tw_tuning tuning;
+    assert_fails(
+        tune(&shot, "['exposure.ev']", "{'type': 'stats', 'goals': {'luma.mean': 1e300}}", 3, &tuning),
+        TW_ERROR_INVALID, "no trial");
+    tw_shot_free(&shot);
+    tw_engine_destroy(engine);
+}
+
 static double score_at(tw_shot *shot, int64_t frame) {
     tw_quality q;
     shot->frame = frame;
@@ -132,6 +146,7 @@ static void tuned_taa_is_better_on_other_frames(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(recovers_hidden_grades),
+                                       cmocka_unit_test(a_goal_that_cannot_be_scored_is_an_error),
                                        cmocka_unit_test(reaches_statistics_the_same_way_each_time),
                                        cmocka_unit_test(tuned_taa_is_better_on_other_frames)};
     return cmocka_run_group_tests(tests, NULL, NULL);
