@@ -4,6 +4,7 @@
 
 #include "cli/tolerance.h"
 #include "engine/json.h"
+#include "engine/measure/comparison.h"
 #include "image/decode.h"
 #include "image/file.h"
 #include "image/parallel.h"
@@ -19,37 +20,20 @@ static void load(void *user, int index) {
     tw_image_load(s->path, &s->image, NULL, &s->error);
 }
 
-static bool is_hdr(const side *s) {
-    return s->image.type != TW_U8 && !tw_path_has_extension(s->path, "png");
-}
-
 static bool compare(side sides[2], tw_compare_desc *desc, tw_comparison *result, tw_error *error) {
     tw_parallel_for(2, load, sides);
     for (int i = 0; i < 2; i++)
         if (sides[i].error.id) return tw_fail(error, sides[i].error.id, "%s", sides[i].error.message);
-    desc->display = !is_hdr(&sides[0]) && !is_hdr(&sides[1]);
+    desc->display =
+        !tw_side_is_hdr(&sides[0].image, sides[0].path) && !tw_side_is_hdr(&sides[1].image, sides[1].path);
     return tw_image_compare(&sides[0].image, &sides[1].image, desc, result, error) ||
            tw_fail(error, TW_ERROR_BAD_FILE, "%s",
                    error->message); /* two sizes are a difference, not wrong usage */
 }
 
 static void print_comparison(const tw_comparison *found, bool same) {
-    cJSON *json = cJSON_CreateObject(), *worst = cJSON_CreateObject();
-    const struct {
-        const char *name;
-        double value;
-    } figures[] = {{"flip_mean", found->flip_mean},
-                   {"flip_max", found->flip_max},
-                   {"psnr", found->psnr},
-                   {"max_error", found->max_error},
-                   {NULL, 0}};
-    for (int i = 0; figures[i].name; i++)
-        cJSON_AddItemToObject(json, figures[i].name, tw_json_float((float)figures[i].value));
-    int region[] = {found->worst.x, found->worst.y, found->worst.width, found->worst.height};
-    cJSON_AddItemToObject(worst, "region", cJSON_CreateIntArray(region, 4));
-    cJSON_AddItemToObject(worst, "flip_mean", tw_json_float((float)found->worst.flip_mean));
-    cJSON_AddItemToObject(json, "worst", worst);
-    cJSON_AddBoolToObject(json, "hdr", found->hdr);
+    cJSON *json = cJSON_CreateObject();
+    tw_add_comparison(json, found);
     cJSON_AddBoolToObject(json, "same", same);
     char *text = tw_json_print(json, true);
     puts(text);

@@ -1,9 +1,7 @@
 /* How different two pictures look, each a file or a render. */
-#include "image/compare.h"
-
-#include <math.h>
 #include <string.h>
 
+#include "engine/measure/comparison.h"
 #include "image/convert.h"
 #include "image/decode.h"
 #include "protocol/methods/shared.h"
@@ -67,26 +65,18 @@ static bool crop(tw_image *image, tw_rect region, tw_error *error) {
     return true;
 }
 
-static void add_comparison(cJSON *result, const tw_comparison *found, tw_rect region) {
-    tw_add_float(result, "flip_mean", (float)found->flip_mean);
-    tw_add_float(result, "flip_max", (float)found->flip_max);
-    tw_add_float(result, "psnr", (float)found->psnr);
-    tw_add_float(result, "max_error", (float)found->max_error);
-    cJSON_AddBoolToObject(result, "hdr", found->hdr);
-    cJSON *worst = cJSON_AddObjectToObject(result, "worst");
-    int patch[] = {region.x + found->worst.x, region.y + found->worst.y, found->worst.width,
-                   found->worst.height};
-    cJSON_AddItemToObject(worst, "region", cJSON_CreateIntArray(patch, 4));
-    tw_add_float(worst, "flip_mean", (float)found->worst.flip_mean);
-}
-
-static bool judge(tw_call *call, const tw_image images[2], tw_rect region, tw_error *error) {
+static bool judge(tw_call *call, const cJSON *sides[2], const tw_image images[2], tw_rect region,
+                  tw_error *error) {
     tw_image map = {0}, painted = {0};
     tw_compare_desc desc = {.pixels_per_degree = tw_number_in(call->params, "pixels_per_degree", 0),
-                            .map = tw_flag_in(call->params, "map", true) ? &map : NULL};
+                            .map = tw_flag_in(call->params, "map", true) ? &map : NULL,
+                            .display = !tw_side_is_hdr(&images[0], file_of(sides[0])) &&
+                                       !tw_side_is_hdr(&images[1], file_of(sides[1]))};
     tw_comparison found;
     if (!tw_image_compare(&images[0], &images[1], &desc, &found, error)) return false;
-    add_comparison(call->result, &found, region);
+    found.worst.x += region.x;
+    found.worst.y += region.y;
+    tw_add_comparison(call->result, &found);
     bool raw = call->format == TW_FORMAT_EXR;
     bool done = !desc.map || ((raw || tw_compare_paint(&map, &painted, error)) &&
                               tw_call_output_image(call, raw ? &map : &painted, error));
@@ -104,7 +94,7 @@ static bool compare(tw_call *call, tw_error *error) {
                 load_side(call, sides[1], &images[1], error) &&
                 ((images[0].pixels && images[1].pixels) || render_sides(call, sides, images, error)) &&
                 crop(&images[0], region, error) && crop(&images[1], region, error) &&
-                tw_task_check(&call->task, error) && judge(call, images, region, error);
+                tw_task_check(&call->task, error) && judge(call, sides, images, region, error);
     tw_image_free(&images[0]);
     tw_image_free(&images[1]);
     return done;
@@ -141,7 +131,7 @@ const tw_method tw_compare_methods[] = {
          TW_NEED("flip_max", NULL, TW_NUMBER),
          TW_NEED("psnr", "In dB; null for equal pictures.", TW_NUMBER_OR_NULL),
          TW_NEED("max_error", "Of any channel, where 1 is white.", TW_NUMBER_OR_NULL),
-         TW_NEED("hdr", "Whether this is HDR-FLIP, because a side is not 8-bit.", TW_BOOLEAN),
+         TW_NEED("hdr", "Whether this is HDR-FLIP, because a side holds linear light.", TW_BOOLEAN),
          TW_NEED("worst", "The patch that differs most.",
                  TW_OBJECT(TW_NEED("region", NULL, TW_REGION), TW_NEED("flip_mean", NULL, TW_NUMBER))),
          TW_INCLUDE_MAYBE(tw_stamp_fields), TW_INCLUDE_MAYBE(tw_picture_fields)),

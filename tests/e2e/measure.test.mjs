@@ -1,9 +1,10 @@
 // Comparisons, sweeps, quality and tuning through the wire, with their progress and cancellation.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import path from 'node:path';
 import { after, beforeEach, test } from 'node:test';
 import { checked, readPng, refused } from './support/checked.mjs';
-import { chart, startDaemon, until } from './support/daemon.mjs';
+import { chart, repository, startDaemon, until } from './support/daemon.mjs';
 
 const daemon = checked(await startDaemon([chart, '--size', '96x54']));
 const client = checked(await daemon.connect());
@@ -31,6 +32,14 @@ test('frame.compare takes files and values on either side', async () => {
   await refused(client.call('frame.compare', { a: file, b: chart }), 'invalid', /64x36|64×36/);
   await refused(client.call('frame.compare', { a: path.join(daemon.env.HOME, 'a.png') }), 'denied');
   await refused(client.call('frame.compare', { a: { 'exposure.eve': 1 } }), 'invalid', /exposure\.ev"/);
+});
+
+test('frame.compare takes a 16-bit PNG for a display picture, as the command does', async () => {
+  fs.copyFileSync(path.join(repository, 'tests/image/files/deep.png'), path.join(daemon.cwd, 'deep.png'));
+  const { path: b } = await capture({ size: '16x16', path: 'shallow.png' });
+  const { same, ...printed } = JSON.parse((await daemon.run(['compare', 'deep.png', b])).stdout);
+  assert.deepEqual(await client.call('frame.compare', { a: 'deep.png', b, map: false }), printed);
+  assert.deepEqual([printed.hdr, same], [false, false]);
 });
 
 test('sweeps and tuning are made aside', async () => {
