@@ -30,6 +30,7 @@ struct tw_studio {
     tw_task *task;
     bool open;
     bool rendered; /* the rig holds its shot exactly */
+    size_t bytes;  /* of video memory, roughly */
     double closed_at;
     tw_rig rig; /* render thread */
 };

@@ -40,23 +40,42 @@ void tw_studio_close(tw_studio *studio) {
     studio->open = false;
     studio->closed_at = tw_now();
     pthread_cond_broadcast(&engine->studio_closed);
-    tw_engine_rouse(engine);
     tw_unlock(engine);
 }
 
 double tw_engine_retire_studios(tw_engine *engine) {
-    double next = INFINITY;
+    double now = tw_now(), next = INFINITY;
     for (tw_studio *studio = engine->studios; studio < engine->studios + TW_MAX_STUDIOS; studio++) {
         if (!studio->rig.post) continue;
         tw_lock(engine);
-        double due = studio->open ? INFINITY : studio->closed_at + linger;
+        double due = (studio->open ? now : studio->closed_at) + linger;
+        if (due <= now) studio->bytes = 0;
         tw_unlock(engine);
-        if (due <= tw_now())
+        if (due <= now)
             tw_rig_free(&studio->rig);
         else
             next = fmin(next, due);
     }
     return next;
+}
+
+/* The studios together may need twice what one stack may. Closed ones give way at once. */
+static bool claim_memory(tw_studio *studio, const tw_shot *shot, tw_error *error) {
+    tw_engine *engine = studio->engine;
+    tw_post_params params = tw_settings_post(shot->settings);
+    size_t bytes = tw_post_memory_estimate(&params, shot->width, shot->height);
+    size_t limit = 2 * engine->memory_budget, in_use = bytes, idle = 0;
+    tw_lock(engine);
+    for (const tw_studio *other = engine->studios; other < engine->studios + TW_MAX_STUDIOS; other++)
+        if (other != studio) *(other->open ? &in_use : &idle) += other->bytes;
+    for (int i = 0; in_use + idle > limit && i < TW_MAX_STUDIOS; i++)
+        engine->studios[i].closed_at = -INFINITY;
+    if (in_use <= limit) studio->bytes = bytes;
+    tw_unlock(engine);
+    return in_use <= limit ||
+           tw_fail(error, TW_ERROR_BUSY,
+                   "busy: with the pictures under way, this one would pass the limit of %zu MiB; try again",
+                   limit >> 20);
 }
 
 /* One frame's work. With no `take`, the stack only reruns. */
@@ -70,6 +89,7 @@ static tw_outcome run_step(tw_engine *engine, void *user, tw_error *error) {
     const step *work = user;
     tw_rig *rig = &work->studio->rig;
     if (work->shot && !tw_rig_set_shot(engine, rig, work->shot, error)) return TW_FAILED;
+    tw_engine_retire_studios(engine);
     tw_engine_destroy_unused(engine);
     bool done =
         work->take ? tw_rig_render(engine, rig, work->take, error) : tw_rig_rerun(engine, rig, 0, error);
@@ -103,7 +123,7 @@ static bool render_fresh(tw_studio *studio, const tw_shot *shot, tw_task *progre
 }
 
 bool tw_studio_render(tw_studio *studio, const tw_shot *shot, tw_task *progress, tw_error *error) {
-    if (!tw_shot_check(shot, error)) return false;
+    if (!tw_shot_check(shot, error) || !claim_memory(studio, shot, error)) return false;
     bool restyle = studio->rendered && tw_shots_share_scene(&studio->rig.shot, shot);
     return studio->rendered =
                restyle ? send_step(studio, shot, NULL, error) : render_fresh(studio, shot, progress, error);

@@ -1,7 +1,6 @@
 #include <unistd.h>
 
-#include "engine/events.h"
-#include "engine/timing.h"
+#include "engine/state.h"
 #include "tests/support/engine.h"
 #include "tests/support/gl.h"
 
@@ -122,6 +121,26 @@ static void an_exact_picture_leaves_the_live_one_alone(void **state) {
     tw_engine_destroy(engine);
 }
 
+static void exact_pictures_share_a_memory_budget(void **state) {
+    (void)state;
+    tw_engine *engine = test_engine(test_file("reference/inputs/dusk.exr"), 32, 18);
+    tw_shot shot;
+    tw_shot_from_live(engine, &shot);
+    tw_post_params params = tw_settings_post(shot.settings);
+    engine->memory_budget = tw_post_memory_estimate(&params, shot.width, shot.height);
+    tw_studio *studios[3];
+    assert_ok(tw_studios_open(engine, NULL, studios, 3, &error));
+    assert_ok(tw_studio_render(studios[0], &shot, NULL, &error));
+    assert_ok(tw_studio_render(studios[1], &shot, NULL, &error));
+    assert_fails(tw_studio_render(studios[2], &shot, NULL, &error), TW_ERROR_BUSY, "pictures under way");
+
+    tw_studio_close(studios[0]);
+    assert_ok(tw_studio_render(studios[2], &shot, NULL, &error));
+    assert_null(studios[0]->rig.post);
+    tw_shot_free(&shot);
+    tw_engine_destroy(engine);
+}
+
 static void await_revision_after(tw_engine *engine, uint64_t revision) {
     for (int i = 0; i < 3000 && tw_engine_status(engine).revision == revision; i++)
         assert_ok(tw_engine_tick(engine, 0.01, &error));
@@ -195,6 +214,7 @@ int main(void) {
         cmocka_unit_test(a_held_recording_shows_its_exact_picture),
         cmocka_unit_test(settling_waits_for_exposure),
         cmocka_unit_test(an_exact_picture_leaves_the_live_one_alone),
+        cmocka_unit_test(exact_pictures_share_a_memory_budget),
         cmocka_unit_test(a_lut_reloads_and_a_broken_one_keeps_the_last),
         cmocka_unit_test(a_lost_context_ends_the_loop_and_says_so),
     };
