@@ -95,6 +95,7 @@ function requestRows({ tonewire, chromium, gpu, sweep, ...results }) {
       60,
       1,
     ],
+    ['... while a slider is dragged', '/s', served?.slowest_of_8_viewers_dragging_fps, 'the target', 60, 1],
   ];
 }
 

@@ -41,6 +41,8 @@ const groups = {
     sizes: () => node('wide.mjs', 'sizes'),
     clients: () => node('wide.mjs', 'clients'),
     commands: () => node('wide.mjs', 'commands'),
+    meshes: () => node('wide.mjs', 'meshes'),
+    effects: () => node('wide.mjs', 'effects'),
     library: () => [program('queries')],
   },
 };

@@ -1,5 +1,5 @@
 // Times what nobody has tuned on, to show whatever is out of line or grows faster than its work.
-// Usage: node wide.mjs methods|sizes|clients|commands
+// Usage: node wide.mjs methods|sizes|clients|commands|meshes|effects
 import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
@@ -7,6 +7,8 @@ import { chart, startDaemon } from '../e2e/support/daemon.mjs';
 import { rpc } from '../e2e/support/sockets.mjs';
 import { figure, printTable } from './table.mjs';
 import { now, percentile, sample } from './timing.mjs';
+
+const SIZES = ['64x64', '777x333', '1920x1080', '3840x2160', '7680x4320'];
 
 const daemon = await startDaemon(['roads', '--paused', '--size', '160x90']);
 const socket = await daemon.connect();
@@ -106,8 +108,7 @@ async function timeSizes() {
   await timeAtEachSize('ms, a picture', works, (size) => socket.call('output.resize', { size }));
 }
 
-async function timeAtEachSize(title, works, resize) {
-  const sizes = ['64x64', '777x333', '1920x1080', '3840x2160', '7680x4320'];
+async function timeAtEachSize(title, works, resize, sizes = SIZES) {
   const rows = Object.keys(works).map((name) => [name]);
   for (const size of sizes) {
     await resize(size);
@@ -141,6 +142,79 @@ async function timeCommands() {
     size = next;
     fs.writeFileSync(job, JSON.stringify({ source: chart, size, shots }));
   });
+}
+
+/** Writes a rolling sheet of `side` by `side` squares. */
+function writeSheet(side) {
+  const points = new Float32Array(3 * (side + 1) ** 2);
+  const corners = new Uint32Array(6 * side ** 2);
+  for (let y = 0, at = 0; y <= side; y++)
+    for (let x = 0; x <= side; x++, at++) {
+      points.set([x / side, y / side, Math.sin((9 * x) / side) ** 2 / 8], 3 * at);
+      const above = at + side + 1;
+      if (x < side && y < side)
+        corners.set([at, at + 1, above, above, at + 1, above + 1], 6 * (y * side + x));
+    }
+  const buffers = Object.entries({ points, corners }).map(([name, array]) => {
+    fs.writeFileSync(path.join(daemon.cwd, `${side}-${name}.bin`), array);
+    return { uri: `${side}-${name}.bin`, byteLength: array.byteLength };
+  });
+  const model = {
+    asset: { version: '2.0' },
+    scenes: [{ nodes: [0] }],
+    nodes: [{ mesh: 0 }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 }, indices: 1 }] }],
+    accessors: [
+      {
+        bufferView: 0,
+        componentType: 5126,
+        type: 'VEC3',
+        count: points.length / 3,
+        min: [0, 0, 0],
+        max: [1, 1, 0.125],
+      },
+      { bufferView: 1, componentType: 5125, type: 'SCALAR', count: corners.length },
+    ],
+    bufferViews: buffers.map(({ byteLength }, buffer) => ({ buffer, byteLength })),
+    buffers,
+  };
+  fs.writeFileSync(path.join(daemon.cwd, `${side}.gltf`), JSON.stringify(model));
+  return `${side}.gltf`;
+}
+
+const oneFrame = (options) => socket.call('frame.probe', { x: 9, y: 9, warmup: 0, ...options });
+
+async function timeMeshes() {
+  await socket.call('params.set', { values: { 'taa.mode': 'off' } }); // so that the live loop draws just once
+  const rows = [];
+  for (const side of [1, 32, 316, 1000]) {
+    const source = writeSheet(side);
+    const load = await median(
+      () => socket.call('scene.load', { source }),
+      () => socket.call('frame.targets'),
+    );
+    const frame = await median(() => oneFrame({ size: '640x360' }));
+    rows.push([figure(2 * side ** 2), figure(load), figure(frame)]);
+  }
+  printTable(['triangles', 'scene.load, ms', 'a 640x360 frame, ms'], rows);
+}
+
+async function timeEffects() {
+  const none = { 'ao.enabled': false, 'gi.enabled': false };
+  const looks = {
+    plain: none,
+    AO: { 'gi.enabled': false },
+    'AO and GI': {},
+    '4x MSAA': { ...none, 'render.msaa': 4 },
+  };
+  let size;
+  const works = Object.entries(looks).map(([name, set]) => [name, () => oneFrame({ size, set })]);
+  await timeAtEachSize(
+    'ms, a frame of roads',
+    Object.fromEntries(works),
+    (next) => (size = next),
+    SIZES.slice(0, 4),
+  );
 }
 
 function copyOfChart() {
@@ -184,6 +258,13 @@ async function timeClients() {
   printTable(['clients', 'params.set by WebSocket', '320x180 JPEG by WebSocket', 'params.set by POST'], rows);
 }
 
-const parts = { methods: timeMethods, sizes: timeSizes, clients: timeClients, commands: timeCommands };
+const parts = {
+  methods: timeMethods,
+  sizes: timeSizes,
+  clients: timeClients,
+  commands: timeCommands,
+  meshes: timeMeshes,
+  effects: timeEffects,
+};
 await parts[process.argv[2]]();
 await daemon.stop();
