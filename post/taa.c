@@ -122,6 +122,13 @@ static bool add_memory(tw_post *post, tw_compute_desc *pass, tw_error *error) {
     return true;
 }
 
+/* With its two more textures, adaptive's strips outgrow a processor's cache sooner. */
+static int strip_rows(const tw_post *post, const tw_texture *target) {
+    tw_taa_mode mode = post->params.taa.mode;
+    if (mode == TW_TAA_ADAPTIVE && post->device->info.software) return 8;
+    return tw_strip_rows_of(post, target, mode == TW_TAA_VARIANCE ? 6 : 4);
+}
+
 static bool dispatch(tw_post *post, const history *past, const tw_texture *sharpened, tw_error *error) {
     const tw_post_params *params = &post->params;
     const tw_frame *frame = &post->run.frame;
@@ -161,7 +168,7 @@ static bool dispatch(tw_post *post, const history *past, const tw_texture *sharp
                 TW_UNIFORM("sharpen", params->taa.sharpen),
             },
         .barrier = TW_SAMPLED,
-        .rows = upscale ? 1 : tw_strip_rows_of(post, target, params->taa.mode == TW_TAA_VARIANCE ? 6 : 4),
+        .rows = upscale ? 1 : strip_rows(post, target),
     };
     return (params->taa.mode != TW_TAA_ADAPTIVE || add_memory(post, &pass, error)) &&
            tw_post_timed(post, "taa", &pass, error);
