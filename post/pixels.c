@@ -79,7 +79,8 @@ static bool try_plain_copy(tw_readback *readback, const job *todo) {
 
 static bool bind_overlay(tw_post *post, tw_readbacks *pool, tw_overlay overlay, tw_compute_desc *desc,
                          tw_error *error) {
-    const tw_texture *given = &post->given.color, *evidence = &(tw_texture){0};
+    static const tw_texture none = {0};
+    const tw_texture *given = &post->given.color, *evidence = &none;
     if (overlay == TW_OVERLAY_EXPOSURE) evidence = &post->color_before[TW_STAGE_BLOOM];
     if (overlay == TW_OVERLAY_NON_FINITE) {
         tw_texture *marks = &pool->scratch[TW_SCRATCH_MARKS];
