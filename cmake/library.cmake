@@ -24,12 +24,12 @@ target_link_libraries(tonewire_shared PRIVATE ${libraries} Threads::Threads m st
 target_link_options(tonewire_shared PRIVATE
   LINKER:--as-needed LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/package/exports.map)
 
-# A project that fetches this one builds only the library that it links, and no command.
+# A project that fetches this one builds only the library that it links.
 if(BUILD_SHARED_LIBS)
   add_library(tonewire::tonewire ALIAS tonewire_shared)
 else()
   add_library(tonewire::tonewire ALIAS tonewire_static)
 endif()
-if(NOT CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+if(NOT top_level)
   set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL ON)
 endif()

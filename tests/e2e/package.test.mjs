@@ -192,19 +192,9 @@ describe('the Debian package', { skip }, () => {
   });
 });
 
-test('FetchContent builds a host, without the scenes or the inspector', { skip }, async () => {
+test('FetchContent builds a host, without the scenes, the inspector or the command', { skip }, async () => {
   const clone = inSandbox('clone');
-  const rooms = [
-    'CMakeLists.txt',
-    'cmake',
-    'include',
-    'image',
-    'post',
-    'engine',
-    'protocol',
-    'server',
-    'cli',
-  ];
+  const rooms = ['CMakeLists.txt', 'cmake', 'include', 'image', 'post', 'engine', 'protocol', 'server'];
   for (const name of rooms)
     fs.cpSync(path.join(repository, name), path.join(clone, name), { recursive: true });
   const git = (...args) =>
