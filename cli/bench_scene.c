@@ -22,7 +22,7 @@ static bool run_frame(void *user, int number) {
 static bool measure(const tw_bench *bench, tw_engine *engine, const tw_shot *shot, cJSON *result,
                     tw_error *error) {
     trial t = {.error = error};
-    if (!tw_studios_open(engine, NULL, &t.studio, 1, error)) return false;
+    if (!(t.studio = tw_studio_open(engine, NULL, error))) return false;
     double start = tw_bench_clock_ms();
     bool ok = tw_studio_render(t.studio, shot, NULL, error) && tw_studio_timing(t.studio, t.timings, error);
     cJSON_AddNumberToObject(result, "first_frame_ms", tw_bench_clock_ms() - start);

@@ -102,7 +102,7 @@ static bool render_aside(tw_engine *engine, const tw_shot *asked, tw_studio **st
     tw_shot_copy(asked, &shot);
     tw_task *progress = *studio ? NULL : task; /* whoever brings a studio counts its own progress */
     bool rendered = tw_shot_complete(engine, &shot, task, error) && tw_shot_check(&shot, error) &&
-                    (*studio || tw_studios_open(engine, task, studio, 1, error)) &&
+                    (*studio || (*studio = tw_studio_open(engine, task, error))) &&
                     tw_studio_render(*studio, &shot, progress, error);
     tw_shot_free(&shot);
     return rendered;

@@ -71,8 +71,8 @@ typedef struct tw_stamp {
 /* A second stack. It keeps what it rendered last, and redoes only what the next shot changes. */
 typedef struct tw_studio tw_studio;
 
-/* Waits its turn while TW_MAX_STUDIOS are in use. Work that needs two takes both at once. */
-bool tw_studios_open(tw_engine *engine, tw_task *task, tw_studio **studios, int count, tw_error *error);
+/* Waits its turn while TW_MAX_STUDIOS are in use. */
+tw_studio *tw_studio_open(tw_engine *engine, tw_task *task, tw_error *error);
 void tw_studio_close(tw_studio *studio);
 
 /* Renders a shot on fresh history. Lead-in and samples report progress to `progress`, which may be NULL. */

@@ -7,30 +7,25 @@
 /* A closed studio keeps its textures for this many seconds, since captures tend to come in runs. */
 static const double linger = 5;
 
-static int take_free(tw_engine *engine, tw_task *task, tw_studio **studios, int count) {
-    int found = 0;
-    for (int i = 0; i < TW_MAX_STUDIOS && found < count; i++)
-        if (!engine->studios[i].open) studios[found++] = &engine->studios[i];
-    for (int i = 0; found == count && i < count; i++) {
-        studios[i]->engine = engine;
-        studios[i]->task = task;
-        studios[i]->open = true;
-        studios[i]->rendered = false;
-    }
-    return found;
+static tw_studio *first_free(tw_engine *engine) {
+    for (tw_studio *studio = engine->studios; studio < engine->studios + TW_MAX_STUDIOS; studio++)
+        if (!studio->open) return studio;
+    return NULL;
 }
 
-bool tw_studios_open(tw_engine *engine, tw_task *task, tw_studio **studios, int count, tw_error *error) {
-    bool wanted = true;
+tw_studio *tw_studio_open(tw_engine *engine, tw_task *task, tw_error *error) {
+    tw_studio *studio;
     tw_lock(engine);
-    while (wanted && take_free(engine, task, studios, count) < count) {
+    while (!(studio = first_free(engine)) && tw_task_check(task, error))
         tw_wait_at_most(&engine->studio_closed, &engine->lock, 0.05);
-        wanted = tw_task_check(task, error);
+    if (studio) {
+        studio->engine = engine;
+        studio->task = task;
+        studio->open = true;
+        studio->rendered = false;
     }
     tw_unlock(engine);
-    for (int i = 0; !wanted && i < count; i++)
-        studios[i] = NULL;
-    return wanted;
+    return studio;
 }
 
 void tw_studio_close(tw_studio *studio) {

@@ -267,7 +267,7 @@ bool tw_batch_run(tw_engine *engine, const tw_batch_desc *desc, tw_batch_result 
     batch b = {.engine = engine, .desc = desc, .result = result, .task = task};
     bool ok = tw_batch_folders_find(&b.folders, desc, error) &&
               (b.job = tw_job_open(engine, desc->job, &desc->overrides, task, error)) &&
-              tw_studios_open(engine, task, &b.studio, 1, error) && check_job(&b, error) &&
+              (b.studio = tw_studio_open(engine, task, error)) && check_job(&b, error) &&
               make_pictures(&b, error) && (!desc->against || conclude(&b, error));
     tw_findings_free(&b.findings);
     tw_manifest_close(b.manifest);

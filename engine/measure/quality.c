@@ -311,10 +311,9 @@ bool tw_truth_judge(const tw_truth *truth, tw_studio *studio, const tw_settings 
 }
 
 bool tw_quality_measure(const tw_quality_desc *desc, tw_quality *quality, tw_task *task, tw_error *error) {
-    tw_studio *studio;
-    if (!tw_quality_check(desc, error) ||
-        !tw_studios_open(tw_settings_engine(desc->shot->settings), task, &studio, 1, error))
-        return false;
+    if (!tw_quality_check(desc, error)) return false;
+    tw_studio *studio = tw_studio_open(tw_settings_engine(desc->shot->settings), task, error);
+    if (!studio) return false;
     tw_effort effort = {.task = task, .total = tw_truth_effort(desc) + tw_judging_effort(desc)};
     tw_truth *truth = tw_truth_render(studio, desc, &effort, error);
     bool measured = truth && tw_truth_judge(truth, studio, desc->shot->settings, quality, &effort, error);

@@ -112,7 +112,7 @@ bool tw_sweep_run(const tw_sweep_desc *desc, tw_sweep *sweep, tw_task *task, tw_
 
     tw_studio *studio = NULL;
     bool done = prepare(desc, sweep, cells, task, error) &&
-                tw_studios_open(tw_settings_engine(desc->shot->settings), task, &studio, 1, error) &&
+                (studio = tw_studio_open(tw_settings_engine(desc->shot->settings), task, error)) &&
                 render(desc, sweep, cells, studio, task, error);
     tw_studio_close(studio);
     done = done && make_sheet(sweep, cells, error);

@@ -174,7 +174,7 @@ bool tw_tune_run(const tw_tune_desc *desc, tw_tuning *tuning, tw_task *task, tw_
     tw_shot_copy(desc->shot, &t.shot);
     t.objective.effort = (tw_effort){.task = task, .total = t.budget};
     done = done && tw_shot_complete(engine, &t.shot, task, error) &&
-           tw_studios_open(engine, task, &t.objective.studio, 1, error) &&
+           (t.objective.studio = tw_studio_open(engine, task, error)) &&
            (!t.kind->prepare || t.kind->prepare(&t.objective, &t.shot, error)) &&
            search(&t, desc->seed, error);
     if (done) hand_over(&t, tuning);

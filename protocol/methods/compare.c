@@ -39,11 +39,9 @@ static bool render_side(tw_call *call, const cJSON *side, tw_studio *studio, tw_
 /* On one studio, so that sides which differ only in their grade share a render of the scene. */
 static bool render_sides(tw_call *call, const cJSON *sides[2], tw_image images[2], tw_error *error) {
     const tw_image *file = images[0].pixels ? &images[0] : &images[1];
-
-    tw_studio *studio;
-    if (!tw_call_prepare_subject(call, error) ||
-        !tw_studios_open(call->engine, &call->task, &studio, 1, error))
-        return false;
+    if (!tw_call_prepare_subject(call, error)) return false;
+    tw_studio *studio = tw_studio_open(call->engine, &call->task, error);
+    if (!studio) return false;
     if (file->pixels && !tw_member(call->params, "size"))
         call->shot.width = file->width, call->shot.height = file->height;
     bool done = true;

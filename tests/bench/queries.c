@@ -52,7 +52,7 @@ static bool run(tw_engine *engine, const char *size, tw_error *error) {
 
     tw_studio *studio = NULL;
     bool ok = tw_size_parse(size, &shot.width, &shot.height, error) &&
-              tw_studios_open(engine, NULL, &studio, 1, error) &&
+              (studio = tw_studio_open(engine, NULL, error)) &&
               tw_studio_render(studio, &shot, NULL, error) && measure(studio, error);
     if (studio) tw_studio_close(studio);
     tw_shot_free(&shot);

@@ -153,7 +153,7 @@ int main(int argc, char **argv) {
               tw_context_create(argv[2], &r.error) &&
               (r.engine = tw_engine_create(&(tw_engine_desc){.paused = true}, &r.error)) &&
               tw_engine_attach(r.engine, tw_context_loader, true, &r.error) &&
-              tw_studios_open(r.engine, NULL, &r.studio, 1, &r.error);
+              (r.studio = tw_studio_open(r.engine, NULL, &r.error));
     for (size_t i = 0; ok && i < sizeof built_in / sizeof *built_in; i++)
         ok = add_view(&r, built_in[i]);
     for (int i = 4; ok && i < argc; i++)

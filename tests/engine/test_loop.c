@@ -129,7 +129,8 @@ static void exact_pictures_share_a_memory_budget(void **state) {
     tw_post_params params = tw_settings_post(shot.settings);
     engine->memory_budget = tw_post_memory_estimate(&params, shot.width, shot.height);
     tw_studio *studios[3];
-    assert_ok(tw_studios_open(engine, NULL, studios, 3, &error));
+    for (int i = 0; i < 3; i++)
+        assert_ok(studios[i] = tw_studio_open(engine, NULL, &error));
     assert_ok(tw_studio_render(studios[0], &shot, NULL, &error));
     assert_ok(tw_studio_render(studios[1], &shot, NULL, &error));
     assert_fails(tw_studio_render(studios[2], &shot, NULL, &error), TW_ERROR_BUSY, "pictures under way");

@@ -27,7 +27,7 @@ static void each_figure_moves_the_right_way(void **state) {
     shot.warmup = 16;
     tw_studio *studio;
     tw_truth *truth;
-    assert_ok(tw_studios_open(engine, NULL, &studio, 1, &error));
+    assert_ok(studio = tw_studio_open(engine, NULL, &error));
     assert_ok(truth = tw_truth_render(studio, &(tw_quality_desc){.shot = &shot, .frames = 3, .samples = 16},
                                       &(tw_effort){0}, &error));
 

@@ -114,7 +114,7 @@ static void a_frame_depends_on_its_number_alone(void **state) {
 static double shimmer(tw_engine *engine, tw_shot shot) {
     enum { FRAMES = 3 };
     tw_studio *studio;
-    assert_ok(tw_studios_open(engine, NULL, &studio, 1, &error));
+    assert_ok(studio = tw_studio_open(engine, NULL, &error));
     tw_image before = {0};
     double sum = 0, count = 0;
     for (int frame = 0; frame <= FRAMES; frame++) {
