@@ -127,7 +127,7 @@ int tw_daemon_run(const tw_daemon_desc *desc) {
     tw_error error;
     signal(SIGPIPE, SIG_IGN);
     bool ended_well = (start(&d, &error) && serve(&d, &error)) || error.id == TW_ERROR_CANCELLED;
-    if (d.server) tw_server_destroy(d.server);
+    tw_server_destroy(d.server);
     tw_engine_destroy(d.engine);
     if (d.window) tw_window_close(d.window);
     tw_context_destroy(d.context);

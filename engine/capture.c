@@ -10,8 +10,6 @@
 #include "image/encode.h"
 #include "image/file.h"
 
-enum { DEFAULT_QUALITY = 85 };
-
 static const struct {
     const char *name, *extension, *media_type;
 } formats[] = {
@@ -88,7 +86,7 @@ static tw_query pixel_query(const tw_capture_options *options) {
 
 static tw_capture empty_capture(const tw_capture_options *options) {
     return (tw_capture){.format = options->format,
-                        .quality = options->quality ? options->quality : DEFAULT_QUALITY};
+                        .quality = options->quality ? options->quality : TW_DEFAULT_QUALITY};
 }
 
 static char *recipe_text(const tw_shot *shot) {

@@ -5,6 +5,8 @@
 
 #include "engine/shot.h"
 
+enum { TW_DEFAULT_QUALITY = 85 };
+
 typedef enum tw_format { TW_FORMAT_PNG, TW_FORMAT_JPEG, TW_FORMAT_EXR } tw_format;
 
 bool tw_format_parse(const char *name_or_path, tw_format *format, tw_error *error); /* "jpeg", "a/b.JPG" */

@@ -4,7 +4,7 @@
 #include "engine/settings.h"
 #include "engine/sources/source.h"
 
-enum { TW_FRAME_RATE = 60, TW_MAX_FRAME = 1 << 30, TW_UNDO_STEPS = 256 };
+enum { TW_FRAME_RATE = 60, TW_MAX_FRAME = 1 << 30, TW_MAX_STEP = 100000, TW_UNDO_STEPS = 256 };
 
 /* Who makes a change, and what came of it. */
 typedef struct tw_edit {

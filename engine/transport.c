@@ -5,8 +5,6 @@
 #include "engine/json.h"
 #include "engine/state.h"
 
-enum { MAX_STEP = 100000 };
-
 tw_status tw_engine_status_locked(const tw_engine *engine) {
     const tw_shot *live = &engine->live;
     return (tw_status){.revision = live->revision,
@@ -182,8 +180,8 @@ static tw_outcome await_step(tw_engine *engine, void *user, tw_error *error) {
 }
 
 bool tw_engine_step(tw_engine *engine, int frames, tw_edit *edit, tw_task *task, tw_error *error) {
-    if (frames < 1 || frames > MAX_STEP)
-        return tw_fail(error, TW_ERROR_INVALID, "frames must be in 1..%d, not %d", MAX_STEP, frames);
+    if (frames < 1 || frames > TW_MAX_STEP)
+        return tw_fail(error, TW_ERROR_INVALID, "frames must be in 1..%d, not %d", TW_MAX_STEP, frames);
     if (!set_clock(engine, true, frames, edit, error)) return false;
     for (int left = frames; left;) {
         if (tw_task_report(task, frames - left, frames, "stepping", error) &&

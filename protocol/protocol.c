@@ -56,8 +56,8 @@ void tw_protocol_destroy(tw_protocol *protocol) {
     pthread_mutex_unlock(&protocol->lock);
 
     for (int lane = 0; lane < TW_LANE_COUNT; lane++)
-        if (protocol->lanes[lane]) tw_workers_destroy(protocol->lanes[lane]);
-    if (protocol->ticker) tw_workers_destroy(protocol->ticker);
+        tw_workers_destroy(protocol->lanes[lane]);
+    tw_workers_destroy(protocol->ticker);
     tw_streams_destroy(protocol->streams);
 
     tw_folders_destroy(protocol->folders);

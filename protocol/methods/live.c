@@ -4,8 +4,6 @@
 #include "protocol/methods/shared.h"
 #include "protocol/session.h"
 
-enum { DEFAULT_QUALITY = 85 };
-
 static bool change_topics(tw_call *call, bool wanted) {
     const cJSON *names = tw_member(call->params, "topics");
     unsigned topics = names ? 0 : (1u << TW_TOPIC_COUNT) - 1;
@@ -34,7 +32,7 @@ static bool join(tw_call *call, tw_error *error) {
     tw_stream_desc desc = {
         .overlay = (tw_overlay)tw_choice_index(tw_overlay_names, tw_text_in(call->params, "overlay")),
         .max_size = (int)tw_number_in(call->params, "max_size", 0),
-        .quality = (int)tw_number_in(call->params, "quality", DEFAULT_QUALITY),
+        .quality = (int)tw_number_in(call->params, "quality", TW_DEFAULT_QUALITY),
         .window = (int)tw_number_in(call->params, "window", 1),
         .lossless = tw_flag_in(call->params, "lossless", true)};
     snprintf(desc.target, sizeof desc.target, "%s", target ? target : "final");

@@ -1,8 +1,6 @@
 /* The live loop's clock and size. Each method answers with the loop's status. */
 #include "protocol/methods/shared.h"
 
-enum { MAX_STEP = 100000 };
-
 static bool status(tw_call *call, tw_error *error) {
     (void)error;
     tw_status now = tw_engine_status(call->engine);
@@ -58,7 +56,7 @@ const tw_method tw_loop_methods[] = {
     {"loop.resume", "Starts the clock again.", .result = tw_status_fields,
      .flags = TW_CHANGES | TW_AWAITS_DEVICE, .start = resume_loop},
     {"loop.step", "Pauses, then renders frames in order. Answers when the last is done.",
-     .params = TW_FIELDS(TW_MAY("frames", "Default 1.", TW_INTEGER_IN(1, MAX_STEP))),
+     .params = TW_FIELDS(TW_MAY("frames", "Default 1.", TW_INTEGER_IN(1, TW_MAX_STEP))),
      .result = tw_status_fields, .flags = TW_CHANGES, .lane = TW_LANE_CHANGE, .work = step},
     {"loop.seek", "Jumps to a frame, dropping the history.",
      .params = TW_FIELDS(TW_NEED("frame", NULL, TW_FRAME_NUMBER)), .result = tw_status_fields,

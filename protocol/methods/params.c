@@ -7,10 +7,6 @@ static const char *const type_names[] = {"float", "int", "bool", "choice", "rgb"
 static const char *const stage_names[] = {"scene",     "resolve", "ao",    "taa",    "exposure", "bloom",
                                           "composite", "fxaa",    "scale", "finish", NULL};
 
-static bool out_of_memory(tw_error *error) {
-    return tw_fail(error, TW_ERROR_MEMORY, "out of memory");
-}
-
 static bool is_in_group(const tw_param *param, const char *group) {
     size_t length = strlen(group);
     return !strncmp(param->name, group, length) && param->name[length] == '.';
@@ -89,10 +85,10 @@ static bool list(tw_call *call, tw_error *error) {
     uint64_t revision;
     tw_settings *live = tw_engine_settings(call->engine, &revision),
                 *defaults = tw_settings_create(call->engine);
-    bool made = live && defaults, only_changed = tw_flag_in(call->params, "changed", false);
+    bool only_changed = tw_flag_in(call->params, "changed", false);
     tw_add_revision(call->result, revision);
     cJSON *rows = cJSON_AddArrayToObject(call->result, "params");
-    for (int i = 0; made && i < TW_MAX_PARAMS; i++) {
+    for (int i = 0; i < TW_MAX_PARAMS; i++) {
         const tw_param *param = chosen[i] ? tw_param_at(call->engine, i) : NULL;
         if (!param) continue;
         cJSON *row = row_json(param, call->for_agent);
@@ -105,7 +101,7 @@ static bool list(tw_call *call, tw_error *error) {
     }
     tw_settings_destroy(live);
     tw_settings_destroy(defaults);
-    return made || out_of_memory(error);
+    return true;
 }
 
 static bool get(tw_call *call, tw_error *error) {
@@ -113,7 +109,6 @@ static bool get(tw_call *call, tw_error *error) {
     if (!choose(call, chosen, error)) return false;
     uint64_t revision;
     tw_settings *live = tw_engine_settings(call->engine, &revision);
-    if (!live) return out_of_memory(error);
     tw_add_revision(call->result, revision);
     cJSON *values = cJSON_AddObjectToObject(call->result, "values");
     for (int i = 0; i < TW_MAX_PARAMS; i++) {
@@ -134,7 +129,6 @@ bool tw_call_commit(tw_call *call, const tw_settings *change, tw_error *error) {
 
 static bool set(tw_call *call, tw_error *error) {
     tw_settings *change = tw_settings_create(call->engine);
-    if (!change) return out_of_memory(error);
     bool done = tw_call_assign(call, tw_member(call->params, "values"), change, error) &&
                 tw_call_commit(call, change, error);
     tw_settings_destroy(change);
@@ -150,7 +144,6 @@ static bool reset(tw_call *call, tw_error *error) {
     bool chosen[TW_MAX_PARAMS];
     if (!choose(call, chosen, error)) return false;
     tw_settings *change = tw_settings_create(call->engine);
-    if (!change) return out_of_memory(error);
     for (int i = 0; i < TW_MAX_PARAMS; i++)
         if (chosen[i]) tw_settings_reset(change, i);
     bool done = tw_call_commit(call, change, error);

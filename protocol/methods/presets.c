@@ -32,7 +32,6 @@ static bool announce(tw_call *call, const char *action) {
 static bool save(tw_call *call, tw_error *error) {
     uint64_t revision;
     tw_settings *look = tw_engine_settings(call->engine, &revision);
-    if (!look) return tw_fail(error, TW_ERROR_MEMORY, "out of memory");
     bool saved = tw_preset_save(call->engine, tw_text_in(call->params, "name"), look,
                                 tw_flag_in(call->params, "overwrite", false), error);
     tw_settings_destroy(look);

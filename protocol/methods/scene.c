@@ -12,11 +12,11 @@ static const tw_schema source_fields[] = {
 
 static void add_source(cJSON *object, const char *key, const tw_source *source) {
     cJSON *json = cJSON_AddObjectToObject(object, key);
-    cJSON_AddStringToObject(json, "name", source->name ? source->name : "");
+    cJSON_AddStringToObject(json, "name", source->name);
     cJSON_AddStringToObject(json, "kind", tw_source_kind_name(source->kind));
     cJSON_AddBoolToObject(json, "animated", source->animated);
     cJSON_AddNumberToObject(json, "frames", (double)source->frame_count);
-    cJSON_AddBoolToObject(json, "has_camera", source->ops && source->ops->camera);
+    cJSON_AddBoolToObject(json, "has_camera", source->ops->camera != NULL);
     cJSON *cameras = cJSON_AddArrayToObject(json, "cameras");
     for (const char *const *name = source->cameras; name && *name; name++)
         cJSON_AddItemToArray(cameras, cJSON_CreateString(*name));
@@ -25,16 +25,12 @@ static void add_source(cJSON *object, const char *key, const tw_source *source) 
 static bool list(tw_call *call, tw_error *error) {
     (void)error;
     cJSON *scenes = cJSON_AddArrayToObject(call->result, "scenes");
-#if TW_WITH_SCENES
     for (const tw_builtin *builtin = tw_builtins; builtin->name; builtin++) {
         cJSON *scene = cJSON_CreateObject();
         cJSON_AddStringToObject(scene, "name", builtin->name);
         cJSON_AddStringToObject(scene, "description", builtin->help);
         cJSON_AddItemToArray(scenes, scene);
     }
-#else
-    (void)scenes;
-#endif
     tw_shot_from_live(call->engine, &call->shot);
     if (call->shot.source) add_source(call->result, "current", call->shot.source);
     return true;
