@@ -133,12 +133,12 @@ static void follow_convergence(tw_loop *loop, bool drew) {
 static void announce(tw_engine *engine, bool new_picture) {
     const tw_loop *loop = &engine->loop;
     tw_lock(engine);
-    bool current = loop->rig.shot.revision == engine->live.revision;
-    bool changed = current && engine->converged != tw_loop_converged(loop);
-    if (changed) engine->converged = !engine->converged;
+    bool current = loop->rig.shot.revision == engine->live.revision, converged = tw_loop_converged(loop);
+    bool changed = current && engine->converged != converged;
+    if (changed) engine->converged = converged;
     if (new_picture) {
         engine->picture_count++;
-        engine->reruns = loop->reran ? engine->reruns + (engine->reruns < TW_TIMING_HISTORY) : 0;
+        engine->reruns = loop->reran ? (int)fmin(engine->reruns + 1, TW_TIMING_HISTORY) : 0;
         tw_engine_tell(engine, (tw_event){.kind = TW_EVENT_FRAME});
     }
     if (changed) tw_engine_tell(engine, (tw_event){.kind = TW_EVENT_LOOP});
@@ -151,7 +151,10 @@ void tw_loop_finish(tw_engine *engine, bool drew, const tw_error *failure) {
     if (failure && strcmp(failure->message, loop->failure.message) != 0)
         tw_log_print(&engine->log, TW_LOG_ERROR, "%s", failure->message);
     loop->failure = failure ? *failure : (tw_error){0};
-    if (loop->replay) return (void)loop->replay--;
+    if (loop->replay) {
+        loop->replay--;
+        return;
+    }
 
     loop->stale = TW_STAGE_COUNT;
     if (failure)
@@ -215,8 +218,8 @@ static void do_work(tw_engine *engine, work chosen) {
      * device. */
     if (chosen == RERUN && (loop->running || loop->unsettled)) return;
     double end = tw_now();
-    loop->next_due =
-        start < loop->next_due || start > loop->next_due + period ? start + period : loop->next_due + period;
+    bool on_beat = start >= loop->next_due && start <= loop->next_due + period;
+    loop->next_due = (on_beat ? loop->next_due : start) + period;
     if (studios_busy(engine)) loop->next_due = fmax(loop->next_due, end + (end - start));
 }
 

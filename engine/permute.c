@@ -7,21 +7,22 @@ static double product(const cJSON *lists) {
     return count;
 }
 
-int tw_permutation_count(const tw_engine *engine, const cJSON *lists, int limit, tw_error *error) {
+static bool check(const tw_engine *engine, const cJSON *lists, int limit, tw_error *error) {
     if (!cJSON_IsObject(lists) || !lists->child)
         return tw_fail(error, TW_ERROR_INVALID,
-                       "give lists of values, such as {\"exposure.ev\": [-1, 0, 1]}"),
-               -1;
+                       "give lists of values, such as {\"exposure.ev\": [-1, 0, 1]}");
     for (const cJSON *list = lists->child; list; list = list->next) {
-        if (tw_param_find(engine, list->string, error) < 0) return -1;
+        if (tw_param_find(engine, list->string, error) < 0) return false;
         if (!cJSON_IsArray(list) || !list->child)
-            return tw_fail(error, TW_ERROR_INVALID, "%s needs a list of at least one value", list->string),
-                   -1;
+            return tw_fail(error, TW_ERROR_INVALID, "%s needs a list of at least one value", list->string);
     }
-    if (product(lists) <= limit) return (int)product(lists);
-    return tw_fail(error, TW_ERROR_LIMIT, "%.0f combinations are past the limit of %d", product(lists),
-                   limit),
-           -1;
+    return product(lists) <= limit ||
+           tw_fail(error, TW_ERROR_LIMIT, "%.0f combinations are past the limit of %d", product(lists),
+                   limit);
+}
+
+int tw_permutation_count(const tw_engine *engine, const cJSON *lists, int limit, tw_error *error) {
+    return check(engine, lists, limit, error) ? (int)product(lists) : -1;
 }
 
 cJSON *tw_permutation_values(const cJSON *lists, int index) {

@@ -49,8 +49,10 @@ void tw_recovery_start(tw_engine *engine, tw_recovery *recovery) {
 void tw_recovery_update(tw_engine *engine, tw_recovery *recovery) {
     if (!recovery->kept && !tw_engine_status(engine).undo_steps) return;
     tw_settings *live = tw_engine_settings(engine, NULL);
-    if (recovery->kept && tw_settings_compare(recovery->kept, live) == TW_STAGE_COUNT)
-        return tw_settings_destroy(live);
+    if (recovery->kept && tw_settings_compare(recovery->kept, live) == TW_STAGE_COUNT) {
+        tw_settings_destroy(live);
+        return;
+    }
 
     tw_error error;
     bool written = tw_folder_make(engine->preset_dir, 0777, &error) &&

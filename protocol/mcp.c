@@ -272,17 +272,14 @@ static void deliver(tw_envelope *envelope) {
     tw_session *session = envelope->session;
     const tw_call *first = envelope->calls;
     char *text = tw_rpc_join_answers(envelope);
+    int status = first->status && !envelope->batch ? first->status : 200;
     const tw_pair headers[] = {{*session->mcp_session ? "Mcp-Session-Id" : NULL, session->mcp_session}, {0}};
     if (tw_session_converses(session))
         send_text(session, text);
     else if (session->answering || (!text && first->id))
         send_event(session, text, true);
     else
-        tw_http_send_json(session,
-                          !text                               ? 202
-                          : first->status && !envelope->batch ? first->status
-                                                              : 200,
-                          text, headers);
+        tw_http_send_json(session, text ? status : 202, text, headers);
     free(text);
 }
 

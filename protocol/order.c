@@ -240,10 +240,14 @@ bool tw_session_cancel(tw_session *session, const cJSON *id) {
     return running || waiting;
 }
 
+static void cancel_long_in(tw_call *list) {
+    for (tw_call *call = list; call; call = call->next)
+        if (call->method->lane == TW_LANE_LONG) cancel(call);
+}
+
 void tw_session_cancel_long_work(tw_session *session) {
     pthread_mutex_lock(&session->lock);
-    for (int waiting = 0; waiting < 2; waiting++)
-        for (tw_call *call = waiting ? session->waiting : session->running; call; call = call->next)
-            if (call->method->lane == TW_LANE_LONG) cancel(call);
+    cancel_long_in(session->running);
+    cancel_long_in(session->waiting);
     pthread_mutex_unlock(&session->lock);
 }

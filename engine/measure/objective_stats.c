@@ -5,19 +5,19 @@
 #include "engine/json.h"
 #include "engine/measure/objective.h"
 
-#define FIGURES(X)                                                                                           \
-    X("luma.min", luma.min)                                                                                  \
-    X("luma.p1", luma.p1)                                                                                    \
-    X("luma.median", luma.median)                                                                            \
-    X("luma.mean", luma.mean)                                                                                \
-    X("luma.p99", luma.p99)                                                                                  \
-    X("luma.max", luma.max) X("mean.r", mean[0]) X("mean.g", mean[1]) X("mean.b", mean[2])                   \
-        X("clipped_high", clipped_high) X("clipped_low", clipped_low)
-#define NAME(name, field) name,
-#define OFFSET(name, field) offsetof(tw_stats, field),
+static const struct {
+    const char *name;
+    size_t offset;
+} figures[] = {
+    {"luma.min", offsetof(tw_stats, luma.min)},       {"luma.p1", offsetof(tw_stats, luma.p1)},
+    {"luma.median", offsetof(tw_stats, luma.median)}, {"luma.mean", offsetof(tw_stats, luma.mean)},
+    {"luma.p99", offsetof(tw_stats, luma.p99)},       {"luma.max", offsetof(tw_stats, luma.max)},
+    {"mean.r", offsetof(tw_stats, mean[0])},          {"mean.g", offsetof(tw_stats, mean[1])},
+    {"mean.b", offsetof(tw_stats, mean[2])},          {"clipped_high", offsetof(tw_stats, clipped_high)},
+    {"clipped_low", offsetof(tw_stats, clipped_low)},
+};
 
-static const char *const names[] = {FIGURES(NAME) NULL};
-static const size_t offsets[] = {FIGURES(OFFSET)};
+enum { FIGURE_COUNT = sizeof figures / sizeof *figures };
 
 typedef struct goal {
     int figure;
@@ -26,12 +26,12 @@ typedef struct goal {
 
 typedef struct goals {
     const char *target;
-    goal list[sizeof offsets / sizeof *offsets];
+    goal list[FIGURE_COUNT];
 } goals;
 
 static bool parse_goal(const cJSON *json, goal *g, tw_error *error) {
     *g = (goal){.min = -INFINITY, .max = INFINITY, .weight = 1};
-    while (strcmp(names[g->figure], json->string) != 0)
+    while (strcmp(figures[g->figure].name, json->string) != 0)
         g->figure++;
     if (cJSON_IsNumber(json)) return g->min = g->max = json->valuedouble, true;
     if (!tw_json_check_keys(json, json->string, (const char *[]){"min", "max", "weight", NULL}, error) ||
@@ -51,6 +51,9 @@ static bool parse(tw_objective *objective, tw_error *error) {
         return tw_fail(error, TW_ERROR_INVALID, "target must be a name, such as \"final\"");
     if (!list || !list->child)
         return tw_fail(error, TW_ERROR_INVALID, "give goals, such as {\"luma.median\": 0.45}");
+    const char *names[FIGURE_COUNT + 1] = {0};
+    for (int i = 0; i < FIGURE_COUNT; i++)
+        names[i] = figures[i].name;
     if (!tw_json_check_keys(list, "goals", names, error)) return false;
     for (const cJSON *item = list->child; item; item = item->next)
         if (!parse_goal(item, &state->list[objective->residual_count++], error)) return false;
@@ -69,9 +72,9 @@ static bool judge(tw_objective *objective, const tw_shot *shot, double *score, f
     for (int i = 0; i < objective->residual_count; i++) {
         const goal *g = &state->list[i];
         float value;
-        memcpy(&value, (const char *)query.stats + offsets[g->figure], sizeof value);
+        memcpy(&value, (const char *)query.stats + figures[g->figure].offset, sizeof value);
         residuals[i] = (float)(g->weight * (value - fmin(fmax(value, g->min), g->max)));
-        cJSON_AddItemToObject(measured, names[g->figure], tw_json_float(value));
+        cJSON_AddItemToObject(measured, figures[g->figure].name, tw_json_float(value));
     }
     tw_query_free(&query);
     *score = tw_mean_magnitude(residuals, objective->residual_count);
