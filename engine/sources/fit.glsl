@@ -8,23 +8,33 @@ layout(binding = 0) writeonly uniform image2D target;
 uniform ivec4 area; // x, y, width, height
 uniform vec4 padding, factor;
 
+const uint INFINITE_BITS = 0x7f800000u;
 const int MAX_TAPS = 160; // along an axis; llvmpipe ends a loop silently after 65535 turns
 
-// A tent as wide as a target pixel or a source texel, whichever is larger.
+// By its bits, because a compiler may assume that isnan() is false.
+bool is_non_finite(vec4 c) { return any(equal(floatBitsToUint(c) & INFINITE_BITS, uvec4(INFINITE_BITS))); }
+
+// A tent as wide as a target pixel or a source texel, whichever is larger. The colour is safe. Where the pixel covers a
+// non-finite texel, alpha is infinite, so that the stack still counts it and shows where it is, and then makes it 0 or 1.
 vec4 filtered(vec2 centre, vec2 ratio, ivec2 size) {
     vec2 radius = max(ratio, 1.0);
     ivec2 first = max(ivec2(ceil(centre - 0.5 - radius)), 0), last = min(ivec2(centre - 0.5 + radius), size - 1);
     ivec2 stride = (last - first) / MAX_TAPS + 1;
     vec4 sum = vec4(0.0);
     float total = 0.0;
+    bool spoilt = false;
     for (int y = first.y; y <= last.y; y += stride.y) {
         for (int x = first.x; x <= last.x; x += stride.x) {
             vec2 weight = max(1.0 - abs(vec2(x, y) + 0.5 - centre) / radius, 0.0);
-            sum += weight.x * weight.y * safe(texelFetch(picture, ivec2(x, y), 0));
+            vec4 texel = texelFetch(picture, ivec2(x, y), 0);
+            if (min(weight.x, weight.y) > 0.499 && is_non_finite(texel)) spoilt = true;
+            sum += weight.x * weight.y * safe(texel);
             total += weight.x * weight.y;
         }
     }
-    return sum / total;
+    sum /= total;
+    if (spoilt) sum.a = uintBitsToFloat(INFINITE_BITS | (sum.a < 0.5 ? 0x80000000u : 0u));
+    return sum;
 }
 
 void main() {
@@ -35,9 +45,8 @@ void main() {
         vec2 ratio = vec2(size) / vec2(area.zw), centre = (vec2(inside) + 0.5) * ratio;
         value = factor * texelFetch(picture, min(ivec2(centre), size - 1), 0);
 #if COLOR
-        // A non-finite pixel stays one, so that the stack still counts it and shows where it is.
-        bool finite = !any(isnan(value)) && !any(isinf(value));
-        if (finite) value = size == area.zw ? safe(value) : filtered(centre, ratio, size);
+        if (size != area.zw) value = filtered(centre, ratio, size);
+        else if (!is_non_finite(value)) value = safe(value);
 #endif
     }
     imageStore(target, pixel, value);

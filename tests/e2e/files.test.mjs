@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { binary, repository } from './support/daemon.mjs';
+import { binary, repository, startDaemon } from './support/daemon.mjs';
 import { Studio } from './support/studio.mjs';
 
 const data = process.env.TONEWIRE_TEST_DATA ?? path.join(repository, '../shared/data');
@@ -251,3 +251,28 @@ function crc32(bytes) {
     for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ ((crc ^ (byte >> bit)) & 1 ? 0xedb88320 : 0);
   return ~crc >>> 0;
 }
+
+test('a fitted picture keeps count of a NaN, and shows what the safe picture would', async (t) => {
+  const studio = new Studio({});
+  for (const value of ['nan', '0']) {
+    const spot = [`--fill:color=${value},${value},${value}`, '1x1+33+9'];
+    await oiiotool(
+      studio,
+      '--pattern',
+      'constant:color=0.5,0.5,0.5',
+      '64x64',
+      '3',
+      spot,
+      '-o',
+      `${value}.exr`,
+    );
+  }
+  const daemon = await startDaemon([studio.path('nan.exr')]);
+  t.after(() => daemon.stop());
+  for (const size of ['32x32', '9x7']) {
+    const [spoilt, safe] = await Promise.all(
+      ['nan', '0'].map((name) => daemon.call('frame.stats', { source: studio.path(`${name}.exr`), size })),
+    );
+    assert.deepEqual(spoilt, { ...safe, non_finite: 1 });
+  }
+});
