@@ -118,11 +118,11 @@ bool tw_capture_take(tw_engine *engine, const tw_subject *subject, const tw_capt
 }
 
 bool tw_capture_start(tw_studio *studio, const tw_shot *shot, const tw_capture_options *options,
-                      tw_capture *capture, tw_error *error) {
+                      tw_capture *capture, tw_task *progress, tw_error *error) {
     *capture = empty_capture(options);
     capture->pixels = pixel_query(options);
     capture->recipe = recipe_text(shot);
-    return tw_studio_render(studio, shot, NULL, error) &&
+    return tw_studio_render(studio, shot, progress, error) &&
            (capture->readback =
                 tw_post_ask(studio->rig.post, studio->engine->readbacks, &capture->pixels, error));
 }

@@ -39,7 +39,7 @@ bool tw_capture_take(tw_engine *engine, const tw_subject *subject, const tw_capt
 /* The same in three steps, so that a run of pictures overlaps them: the render thread starts one and waits
  * for the one before, and any thread unpacks that. Free the capture whichever step fails. */
 bool tw_capture_start(tw_studio *studio, const tw_shot *shot, const tw_capture_options *options,
-                      tw_capture *capture, tw_error *error);
+                      tw_capture *capture, tw_task *progress, tw_error *error);
 bool tw_capture_wait(tw_studio *studio, const tw_capture *capture, tw_error *error);
 bool tw_capture_unpack(tw_capture *capture, tw_error *error);
 

@@ -31,6 +31,9 @@ typedef struct batch {
     int worker_threads;      /* that each may spread over */
     struct picture *copying; /* the device has yet to finish it */
     tw_findings findings;    /* only with an approved folder; each is its worker's until they are joined */
+    struct {
+        double done, present, total; /* pictures that are up to date count for nothing */
+    } work;
     atomic_bool failed;
     tw_error failure; /* the first; whoever sets `failed` writes it */
 } batch;
@@ -151,10 +154,18 @@ static void finish_picture(void *user) {
     free_picture(p);
 }
 
-static bool render(const batch *b, int shot, const tw_order *order, picture *p, tw_error *error) {
+/* Progress, with `done` of the present picture's `total` renders. */
+static void report_progress(void *user, double done, double total, const char *doing) {
+    const batch *b = user;
+    (void)doing;
+    tw_task_report(b->task, b->work.done + b->work.present * done / total, b->work.total, "pictures", NULL);
+}
+
+static bool render(batch *b, int shot, const tw_order *order, picture *p, tw_error *error) {
     double started = tw_now();
     tw_error cause;
-    if (!tw_capture_start(b->studio, &order->shot, &order->capture, &p->capture, &cause))
+    if (!tw_capture_start(b->studio, &order->shot, &order->capture, &p->capture,
+                          &(tw_task){.progress = report_progress, .user = b}, &cause))
         return cause.id == TW_ERROR_CANCELLED ? tw_task_check(b->task, error)
                                               : tw_job_blame(b->job, shot, NULL, &cause, error);
     p->render_seconds = tw_now() - started;
@@ -177,7 +188,7 @@ static bool start_picture(batch *b, int number, tw_error *error) {
     tw_place place = b->schedule.pictures[number].place;
     const char *name = tw_job_shot_name(b->job, place.shot);
     tw_order order;
-    if (!tw_task_report(b->task, number, b->schedule.count, "pictures", error) ||
+    if (!tw_task_report(b->task, b->work.done, b->work.total, "pictures", error) ||
         !tw_job_order(b->job, place, &order, error))
         return false;
     picture *p = calloc(1, sizeof *p);
@@ -194,7 +205,12 @@ static bool start_picture(batch *b, int number, tw_error *error) {
     if (b->desc->against) b->findings.items[number].shot = name;
     ++*(p->reused ? &b->result->reused : &b->result->rendered);
 
+    b->work.present = b->schedule.pictures[number].work;
     bool ok = (p->reused || render(b, place.shot, &order, p, error)) && hand_over(b, error);
+    if (p->reused)
+        b->work.total -= b->work.present;
+    else
+        b->work.done += b->work.present;
     tw_shot_free(&order.shot);
     if (!ok) return free_picture(p), false;
     b->copying = p;
@@ -219,6 +235,7 @@ static bool make_pictures(batch *b, tw_error *error) {
         !(b->manifest = tw_manifest_open(b->engine, b->desc, &b->folders, error)))
         return false;
     clear_leftovers(b);
+    b->work.total = b->schedule.work;
     if (b->desc->against) {
         if (!(b->findings.items = calloc(b->schedule.count + 1, sizeof *b->findings.items)))
             return tw_fail(error, TW_ERROR_MEMORY, "no memory for the job");

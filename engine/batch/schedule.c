@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "engine/assets.h"
 #include "engine/batch/file_name.h"
@@ -41,6 +42,11 @@ static uint64_t scene_key(const tw_shot *shot) {
     return key;
 }
 
+static float work_of(const tw_shot *shot) {
+    enum { PICTURES_A_RENDER = 4 };
+    return (float)(1 + PICTURES_A_RENDER * MAX(shot->samples, tw_shot_warmup(shot) + 1));
+}
+
 static bool list_shot(tw_schedule *s, tw_job *job, int shot, tw_order_check check, void *user,
                       tw_error *error) {
     tw_place extent;
@@ -61,8 +67,8 @@ static bool list_shot(tw_schedule *s, tw_job *job, int shot, tw_order_check chec
         tw_place place = {shot, look % extent.variant, look / extent.variant, i % extent.target};
         tw_order order;
         if (!tw_job_order(job, place, &order, error)) return false;
-        s->pictures[s->total] =
-            (tw_scheduled){place, tw_file_name_key(order.file), scene_key(&order.shot), .position = s->total};
+        s->pictures[s->total] = (tw_scheduled){place, tw_file_name_key(order.file), scene_key(&order.shot),
+                                               .position = s->total, .work = work_of(&order.shot)};
         bool accepted = !check || check(user, place, &order, error);
         tw_shot_free(&order.shot);
         if (!accepted) return false;
@@ -108,7 +114,10 @@ static void deal(tw_schedule *s, tw_shard shard) {
     qsort(all, s->total, sizeof *all, by_leader);
     for (int i = 0, scene = -1; i < s->total; i++) {
         scene += all[i].leader == all[i].position;
-        if (scene % shard.count == shard.index - 1) all[s->count++] = all[i];
+        if (scene % shard.count != shard.index - 1) continue;
+        if (all[i].leader != all[i].position) all[i].work = 1;
+        s->work += all[i].work;
+        all[s->count++] = all[i];
     }
 }
 

@@ -13,11 +13,13 @@ typedef struct tw_scheduled {
     uint64_t scene; /* equal where one render of the scene serves both */
     int position;   /* in the job */
     int leader;     /* the position of the first picture of its scene */
+    float work;     /* a guess at its cost, in pictures encoded */
 } tw_scheduled;
 
 typedef struct tw_schedule {
     tw_scheduled *pictures; /* this shard's */
     int count;
+    double work;         /* theirs */
     uint64_t *name_keys; /* the whole job's, sorted */
     int total;
 } tw_schedule;
