@@ -144,13 +144,16 @@ test('the recipes in docs/agents.md run, made smaller, and its table has every t
   await client.use('capture', { path: 'reference.png', set: { 'grade.saturation': 0.5 } });
   const steps = [...page.matchAll(/^(\w+) +(\{.*(?:\n .*)*)/gm)];
   assert.equal(steps.length, 11);
-  for (const [, name, text] of steps) {
+  let values;
+  for (const [, name, template] of steps) {
+    const text = template.replace('VALUES', JSON.stringify(values));
     const smaller = text.includes('"size"') && {
       size: '64x36',
       samples: 2,
       ...(name === 'tune' && { budget: 2 }),
     };
     const found = findings(await client.use(name, { ...JSON.parse(text), ...smaller }));
+    values = found.values ?? values;
     if (text.includes('"a": "reference.png"')) assert.ok(found.flip_mean < 0.01);
   }
 });
