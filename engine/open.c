@@ -83,7 +83,11 @@ static tw_source *open_named(tw_engine *engine, const char *name, const tw_origi
     char path[PATH_MAX], list[128];
     if (tw_roots_resolve(origin->roots, origin->folder, name, path, error))
         return open_file(engine, name, path, origin->roots, task, error);
-    if (!strpbrk(name, "./") && *scenes)
+    if (strpbrk(name, "./")) return NULL;
+    if (!*scenes)
+        tw_fail(error, TW_ERROR_NOT_FOUND,
+                "\"%.100s\" is not a folder, and this build has no scenes (TONEWIRE_SCENES is off)", name);
+    else
         tw_fail(error, TW_ERROR_NOT_FOUND, "\"%.100s\" is neither a folder nor a built-in scene (%s)%s", name,
                 tw_names_join(scenes, list, sizeof list), tw_nearest_hint(&nearest));
     return NULL;
