@@ -44,11 +44,10 @@ tw_log tw_cli_log(void) {
 static bool takes_integer(const struct poptOption *option, const char *name, size_t length) {
     for (; option->longName || option->arg; option++) {
         unsigned type = option->argInfo & POPT_ARG_MASK;
-        if (type == POPT_ARG_INCLUDE_TABLE
-                ? takes_integer(option->arg, name, length)
-                : (type == POPT_ARG_INT || type == POPT_ARG_LONGLONG) && strlen(option->longName) == length &&
-                      strncmp(option->longName, name, length) == 0)
-            return true;
+        bool named =
+            option->longName && strncmp(option->longName, name, length) == 0 && !option->longName[length];
+        if (named) return type == POPT_ARG_INT || type == POPT_ARG_LONGLONG;
+        if (type == POPT_ARG_INCLUDE_TABLE && takes_integer(option->arg, name, length)) return true;
     }
     return false;
 }

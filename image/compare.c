@@ -23,7 +23,7 @@ typedef struct differences {
     const tw_image *pictures[2];
     bool hdr;
     struct {
-        double squares, light[2];
+        double squares, light[2]; /* the sum of each picture's green */
         float largest;
     } runs[TW_IMAGE_MAX_SIDE / RUN_ROWS];
 } differences;
