@@ -34,7 +34,7 @@ static bool run_job(const tw_render_options *render, tw_batch_desc desc, tw_batc
                     tw_error *error) {
     tw_headless headless;
     if (!tw_headless_start(&headless, render, error)) return false;
-    tw_settings *set = tw_render_options_sets(render, headless.engine, error);
+    tw_settings *set = tw_settings_parse(headless.engine, render->sets, error);
     desc.overrides = (tw_job_overrides){render->size, render->preset, set};
     bool done = set && hash_build(render->passes, &desc.build, error) &&
                 tw_batch_run(headless.engine, &desc, result, tw_cli_task(), error);

@@ -80,7 +80,7 @@ static long write_model(const char *path, uint32_t side, tw_error *error) {
 static bool load_and_draw(tw_engine *engine, const char *path, double *load_ms, double *drawn_ms,
                           tw_error *error) {
     double start = tw_bench_clock_ms();
-    if (!tw_engine_load(engine, path, error)) return false;
+    if (!tw_engine_load(engine, path, NULL, error)) return false;
     *load_ms = tw_bench_clock_ms() - start;
     for (uint64_t before = tw_engine_picture_count(engine); tw_engine_picture_count(engine) == before;)
         if (!tw_engine_tick(engine, 0.1, error)) return false;

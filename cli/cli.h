@@ -45,9 +45,6 @@ typedef struct tw_render_options {
 /* Fills in `options->table`, and returns the row that includes it in a command's own. */
 struct poptOption tw_render_options_row(tw_render_options *options);
 
-/* The values that --set assigns, and nothing else. */
-tw_settings *tw_render_options_sets(const tw_render_options *options, tw_engine *engine, tw_error *error);
-
 /* Gives an engine the options' passes, preset and values, with nothing to undo. Passes need it attached. */
 bool tw_render_options_apply(const tw_render_options *options, tw_engine *engine, tw_error *error);
 

@@ -6,7 +6,6 @@
 
 #include "cli/cli.h"
 #include "cli/window.h"
-#include "engine/events.h"
 #include "server/turns.h"
 #include "tonewire/server.h"
 
@@ -44,10 +43,8 @@ static bool start_server(daemon_state *d, tw_error *error) {
 static void *open_for_requests(void *argument) {
     daemon_state *d = argument;
     tw_error *error = &d->open_error;
-    tw_source *source =
-        tw_source_open(d->engine, d->desc->source ? d->desc->source : tw_cli_demo(), NULL, d->task, error);
-    d->opened = source && tw_engine_show(d->engine, source, NULL, error) && start_server(d, error);
-    tw_source_release(source);
+    const char *source = d->desc->source ? d->desc->source : tw_cli_demo();
+    d->opened = tw_engine_load(d->engine, source, d->task, error) && start_server(d, error);
     return NULL;
 }
 
@@ -67,7 +64,7 @@ static bool start(daemon_state *d, tw_error *error) {
     pthread_t opener;
     bool beside = !render->passes && !pthread_create(&opener, NULL, open_for_requests, d);
     bool drawing = start_graphics(d, error);
-    if (!drawing) d->task->cancelled = true;
+    if (!drawing) tw_task_cancel(d->task);
     if (beside)
         pthread_join(opener, NULL);
     else if (drawing)
@@ -95,7 +92,7 @@ static void greet(const daemon_state *d) {
 static void *accompany(void *argument) {
     daemon_state *d = argument;
     d->desc->companion(d->server, d->desc->user);
-    d->task->cancelled = true;
+    tw_task_cancel(d->task);
     tw_engine_wake(d->engine);
     return NULL;
 }
@@ -116,7 +113,7 @@ static bool serve(daemon_state *d, tw_error *error) {
     tw_cli_wake_on_signal(d->engine);
     bool ended_well = loop(d, error);
     tw_cli_wake_on_signal(NULL);
-    d->task->cancelled = true;
+    tw_task_cancel(d->task);
     tw_engine_refuse_requests(d->engine);
     if (d->desc->companion) pthread_join(companion, NULL);
     return ended_well;

@@ -1,9 +1,7 @@
 /* The options of whatever renders, and the engine that they describe. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli/cli.h"
-#include "engine/presets.h"
 
 struct poptOption tw_render_options_row(tw_render_options *options) {
     const struct poptOption rows[] = {
@@ -23,36 +21,10 @@ struct poptOption tw_render_options_row(tw_render_options *options) {
         .argInfo = POPT_ARG_INCLUDE_TABLE, .arg = options->table, .descrip = "Rendering:"};
 }
 
-static bool assign(tw_settings *settings, const char *assignment, tw_error *error) {
-    const char *equals = strchr(assignment, '=');
-    if (!equals) return tw_fail(error, TW_ERROR_INVALID, "--set takes NAME=VALUE, not \"%s\"", assignment);
-    char name[128];
-    snprintf(name, sizeof name, "%.*s", (int)(equals - assignment), assignment);
-    return tw_settings_set_text(settings, name, equals + 1, NULL, error);
-}
-
-tw_settings *tw_render_options_sets(const tw_render_options *options, tw_engine *engine, tw_error *error) {
-    tw_settings *settings = tw_settings_create(engine);
-    for (const char **set = options->sets; set && *set; set++)
-        if (!assign(settings, *set, error)) return tw_settings_destroy(settings), NULL;
-    return settings;
-}
-
 bool tw_render_options_apply(const tw_render_options *options, tw_engine *engine, tw_error *error) {
     for (const char **pass = options->passes; pass && *pass; pass++)
         if (!tw_engine_add_pass(engine, *pass, error)) return false;
-
-    tw_settings *sets = tw_render_options_sets(options, engine, error), *look = NULL;
-    if (sets && options->preset)
-        look = tw_preset_open(engine, options->preset, &(tw_origin){.overrides = sets}, error);
-    else if (sets)
-        look = tw_settings_create(engine);
-    if (look) tw_settings_overlay(look, sets);
-    bool applied = look && tw_engine_change(engine, look, NULL, error);
-    tw_engine_forget_history(engine);
-    tw_settings_destroy(look);
-    tw_settings_destroy(sets);
-    return applied;
+    return tw_engine_start_look(engine, options->preset, options->sets, error);
 }
 
 bool tw_headless_start(tw_headless *headless, const tw_render_options *options, tw_error *error) {

@@ -7,7 +7,7 @@
 
 #include <GLFW/glfw3.h>
 
-#include "engine/control.h"
+#include "tonewire/engine.h"
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
 
@@ -120,8 +120,7 @@ tw_gl_function tw_window_loader(const char *name) {
 static void steer(const input *in, tw_engine *engine) {
     if (in->turn[0] || in->turn[1] || in->pan[0] || in->pan[1] || in->notches)
         tw_engine_orbit(engine, in->turn, in->pan, powf(ZOOM_PER_NOTCH, in->notches), NULL);
-    if (in->toggle_pause)
-        tw_engine_pause(engine, !tw_engine_status(engine).paused, &(tw_edit){.author = "window"}, NULL);
+    if (in->toggle_pause) tw_engine_set_paused(engine, !tw_engine_status(engine).paused, NULL);
 }
 
 /* The output takes the window's size only when that changes, so a client's output.resize holds until then. */

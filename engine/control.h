@@ -21,7 +21,6 @@ typedef struct tw_edit {
 bool tw_engine_change(tw_engine *engine, const tw_settings *change, tw_edit *edit, tw_error *error);
 bool tw_engine_undo(tw_engine *engine, tw_edit *edit, tw_error *error); /* TW_ERROR_NOT_FOUND at the end */
 bool tw_engine_redo(tw_engine *engine, tw_edit *edit, tw_error *error);
-void tw_engine_forget_history(tw_engine *engine); /* the live look becomes the oldest step */
 tw_settings *tw_engine_settings(tw_engine *engine, uint64_t *revision); /* a copy */
 
 /* Loads a source by name or path, or fails and names the built-in scenes. Blocks while it loads. */
@@ -46,26 +45,11 @@ typedef struct tw_viewpoint {
 bool tw_engine_aim(tw_engine *engine, const cJSON *camera, tw_edit *edit, tw_error *error);
 bool tw_engine_set_size(tw_engine *engine, int width, int height, tw_edit *edit, tw_error *error);
 
-typedef struct tw_status {
-    uint64_t revision;
-    int64_t frame;
-    bool paused, converged;
-    int width, height; /* 0 until there is both a source and a device */
-    int undo_steps, redo_steps;
-} tw_status;
-
-tw_status tw_engine_status(tw_engine *engine);
 bool tw_engine_pause(tw_engine *engine, bool paused, tw_edit *edit, tw_error *error);
 bool tw_engine_seek(tw_engine *engine, int64_t frame, tw_edit *edit, tw_error *error);
 
 /* Pauses, then renders `frames` frames in order. Returns when the last is done. */
 bool tw_engine_step(tw_engine *engine, int frames, tw_edit *edit, tw_task *task, tw_error *error);
 
-/* False until the render thread has attached. */
-bool tw_engine_device(tw_engine *engine, tw_device_info *info);
-
 /* Bytes of video memory that one stack may need. */
 size_t tw_engine_memory_budget(const tw_engine *engine);
-
-/* For a loop that has ended: fails every request that waits for the render thread, from now on. */
-void tw_engine_refuse_requests(tw_engine *engine);

@@ -29,8 +29,7 @@ typedef void (*tw_listener)(void *user, const tw_event *event);
 bool tw_engine_listen(tw_engine *engine, tw_listener listener, void *user, tw_error *error);
 void tw_engine_unlisten(tw_engine *engine, tw_listener listener, void *user);
 
-/* Goes to the host's callback and to listeners; warnings and errors are also kept. */
-const tw_log *tw_engine_log(tw_engine *engine);
+/* Warnings and errors in the engine's log are kept. */
 cJSON *tw_engine_warnings(tw_engine *engine); /* the latest, as an array of strings; the caller's to delete */
 cJSON *tw_engine_pass_errors(tw_engine *engine); /* likewise: why users' passes do not compile now */
 cJSON *tw_engine_pass_files(tw_engine *engine);  /* likewise: their paths */

@@ -225,3 +225,18 @@ tw_settings *tw_settings_changes(const tw_settings *from, const tw_settings *to)
             assign(changes, i, tw_settings_value(to, i).number, tw_asset_retain(tw_settings_asset(to, i)));
     return changes;
 }
+
+static bool set_assignment(tw_settings *settings, const char *assignment, tw_error *error) {
+    const char *equals = strchr(assignment, '=');
+    if (!equals) return tw_fail(error, TW_ERROR_INVALID, "a setting is NAME=VALUE, not \"%s\"", assignment);
+    char name[128];
+    snprintf(name, sizeof name, "%.*s", (int)(equals - assignment), assignment);
+    return tw_settings_set_text(settings, name, equals + 1, NULL, error);
+}
+
+tw_settings *tw_settings_parse(tw_engine *engine, const char *const *assignments, tw_error *error) {
+    tw_settings *settings = tw_settings_create(engine);
+    for (const char *const *set = assignments; set && *set; set++)
+        if (!set_assignment(settings, *set, error)) return tw_settings_destroy(settings), NULL;
+    return settings;
+}

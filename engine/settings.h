@@ -35,6 +35,9 @@ bool tw_settings_set_all(tw_settings *settings, const cJSON *values, const tw_or
 bool tw_settings_set_text(tw_settings *settings, const char *name, const char *text, const tw_origin *origin,
                           tw_error *error);
 bool tw_settings_set_value(tw_settings *settings, int index, tw_value value, tw_error *error); /* not files */
+
+/* Settings that assign a list of "NAME=VALUE", and nothing else. The list ends with NULL, or is NULL. */
+tw_settings *tw_settings_parse(tw_engine *engine, const char *const *assignments, tw_error *error);
 void tw_settings_reset(tw_settings *settings, int index); /* assigns the default */
 
 /* Whether tw_settings_set_all would load a file. */

@@ -113,7 +113,7 @@ void tw_engine_replace_asset(tw_engine *engine, int index, const tw_asset *old, 
     tw_settings_destroy(before);
 }
 
-void tw_engine_forget_history(tw_engine *engine) {
+static void forget_history(tw_engine *engine) {
     tw_lock(engine);
     tw_history *history = &engine->history;
     for (int step = 0; step < history->count; step++)
@@ -143,4 +143,19 @@ bool tw_engine_use_preset(tw_engine *engine, const char *name_or_path, tw_error 
     bool used = preset && tw_engine_change(engine, preset, &(tw_edit){.author = "host"}, error);
     tw_settings_destroy(preset);
     return used;
+}
+
+bool tw_engine_start_look(tw_engine *engine, const char *preset, const char *const *assignments,
+                          tw_error *error) {
+    tw_settings *sets = tw_settings_parse(engine, assignments, error), *look = NULL;
+    if (sets && preset)
+        look = tw_preset_open(engine, preset, &(tw_origin){.overrides = sets}, error);
+    else if (sets)
+        look = tw_settings_create(engine);
+    if (look) tw_settings_overlay(look, sets);
+    bool applied = look && tw_engine_change(engine, look, NULL, error);
+    forget_history(engine);
+    tw_settings_destroy(look);
+    tw_settings_destroy(sets);
+    return applied;
 }

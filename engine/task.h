@@ -4,13 +4,13 @@
 
 #include <stdatomic.h>
 
-#include "tonewire/error.h"
+#include "tonewire/engine.h"
 
-typedef struct tw_task {
+struct tw_task {
     atomic_bool cancelled; /* set from any thread */
-    void (*progress)(void *user, double done, double total, const char *doing);
+    tw_progress progress;
     void *user;
-} tw_task;
+};
 
 /* Fails if the task was cancelled. A NULL task never is. */
 static inline bool tw_task_check(tw_task *task, tw_error *error) {

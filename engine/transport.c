@@ -81,8 +81,8 @@ bool tw_engine_replace_source(tw_engine *engine, tw_source *old, tw_source *fres
     return replaced || !still_live;
 }
 
-bool tw_engine_load(tw_engine *engine, const char *name, tw_error *error) {
-    tw_source *source = tw_source_open(engine, name, NULL, NULL, error);
+bool tw_engine_load(tw_engine *engine, const char *name, tw_task *task, tw_error *error) {
+    tw_source *source = tw_source_open(engine, name, NULL, task, error);
     bool shown = source && tw_engine_show(engine, source, &(tw_edit){.author = "host"}, error);
     tw_source_release(source);
     return shown;
@@ -151,6 +151,10 @@ static bool set_clock(tw_engine *engine, bool paused, int steps, tw_edit *edit, 
 
 bool tw_engine_pause(tw_engine *engine, bool paused, tw_edit *edit, tw_error *error) {
     return set_clock(engine, paused, 0, edit, error);
+}
+
+bool tw_engine_set_paused(tw_engine *engine, bool paused, tw_error *error) {
+    return tw_engine_pause(engine, paused, &(tw_edit){.author = "host"}, error);
 }
 
 bool tw_engine_seek(tw_engine *engine, int64_t frame, tw_edit *edit, tw_error *error) {

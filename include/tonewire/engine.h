@@ -36,8 +36,25 @@ TW_API tw_engine *tw_engine_create(const tw_engine_desc *desc, tw_error *error);
 /* Render thread. Starts using the current context. `exclusive` is as in tw_device_desc. */
 TW_API bool tw_engine_attach(tw_engine *engine, tw_gl_loader loader, bool exclusive, tw_error *error);
 
+/* For a loop that has ended: fails every request that waits for the render thread, from now on. */
+TW_API void tw_engine_refuse_requests(tw_engine *engine);
+
 /* Render thread, with the context current, after every server on this engine is destroyed. */
 TW_API void tw_engine_destroy(tw_engine *engine);
+
+typedef struct tw_status {
+    uint64_t revision;
+    int64_t frame;
+    bool paused, converged;
+    int width, height; /* 0 until there is both a source and a device */
+    int undo_steps, redo_steps;
+} tw_status;
+
+TW_API tw_status tw_engine_status(tw_engine *engine);
+TW_API bool tw_engine_device(tw_engine *engine, tw_device_info *info); /* false until attached */
+
+/* What is written here reaches the engine's own log, and its clients. */
+TW_API const tw_log *tw_engine_log(tw_engine *engine);
 
 /* ---- Parameters ---- */
 
@@ -50,13 +67,26 @@ TW_API bool tw_engine_set(tw_engine *engine, const char *name, const char *text,
 /* Applies a built-in or saved preset by name, a preset file, or the look recorded in a capture. */
 TW_API bool tw_engine_use_preset(tw_engine *engine, const char *name_or_path, tw_error *error);
 
+/* Sets the look that undo stops at: a preset as above, under a list of "NAME=VALUE" that ends with NULL.
+ * Either may be NULL. */
+TW_API bool tw_engine_start_look(tw_engine *engine, const char *preset, const char *const *assignments,
+                                 tw_error *error);
+
 /* Render thread. Adds a pass file to the stack, and reloads it whenever it is saved. */
 TW_API bool tw_engine_add_pass(tw_engine *engine, const char *path, tw_error *error);
 
 /* ---- Either the engine draws ... ---- */
 
-/* Shows a built-in scene, a model, a picture or a folder of frames. Blocks while it loads. */
-TW_API bool tw_engine_load(tw_engine *engine, const char *source, tw_error *error);
+/* Follows and ends long work. `progress` may be NULL. Cancelling is safe in a signal handler. */
+typedef struct tw_task tw_task;
+typedef void (*tw_progress)(void *user, double done, double total, const char *doing);
+TW_API tw_task *tw_task_create(tw_progress progress, void *user);
+TW_API void tw_task_cancel(tw_task *task);
+TW_API void tw_task_destroy(tw_task *task);
+
+/* Shows a built-in scene, a model, a picture or a folder of frames. Blocks while it loads; `task` may be
+ * NULL. */
+TW_API bool tw_engine_load(tw_engine *engine, const char *source, tw_task *task, tw_error *error);
 
 /* Render thread. Renders a frame if one is due and takes a turn at waiting requests; with nothing to do,
  * first sleeps for at most `timeout` seconds. Fails only when the context is lost. */
@@ -69,6 +99,7 @@ TW_API void tw_engine_wake(tw_engine *engine);
  * multiplies the distance between them by `dolly`. */
 TW_API bool tw_engine_orbit(tw_engine *engine, const float turn[2], const float pan[2], float dolly,
                             tw_error *error);
+TW_API bool tw_engine_set_paused(tw_engine *engine, bool paused, tw_error *error);
 TW_API bool tw_engine_resize(tw_engine *engine, int width, int height, tw_error *error);
 
 /* ---- ... or the host does ---- */

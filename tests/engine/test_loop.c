@@ -201,7 +201,7 @@ static void a_lost_context_ends_the_loop_and_says_so(void **state) {
     test_device();
     tw_engine *engine = test_engine(NULL, 32, 18);
     assert_ok(tw_engine_attach(engine, resetting_loader, true, &error));
-    assert_ok(tw_engine_load(engine, test_file("reference/inputs/chart.exr"), &error));
+    assert_ok(tw_engine_load(engine, test_file("reference/inputs/chart.exr"), NULL, &error));
     run_out(engine);
     reset_status = GL_UNKNOWN_CONTEXT_RESET;
     assert_fails(tw_engine_tick(engine, 0, &error), TW_ERROR_DEVICE, "was lost");

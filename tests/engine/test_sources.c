@@ -70,14 +70,14 @@ static void a_folder_plays_in_order_of_number_past_gaps_and_strays(void **state)
     assert_fails(tw_engine_seek(engine, 3, NULL, &error), TW_ERROR_INVALID, "0..2");
 
     write_grey("run/v2_009.png", 10);
-    assert_fails(tw_engine_load(engine, test_scratch("run"), &error), TW_ERROR_BAD_FILE, "same number");
+    assert_fails(tw_engine_load(engine, test_scratch("run"), NULL, &error), TW_ERROR_BAD_FILE, "same number");
     mkdir(test_scratch("two"), 0700);
-    assert_fails(tw_engine_load(engine, test_scratch("two"), &error), TW_ERROR_BAD_FILE,
+    assert_fails(tw_engine_load(engine, test_scratch("two"), NULL, &error), TW_ERROR_BAD_FILE,
                  "no numbered pictures");
     write_grey("two/a1.png", 1);
     write_grey("two/b1.png", 1);
-    assert_fails(tw_engine_load(engine, test_scratch("two"), &error), TW_ERROR_BAD_FILE, "two runs");
-    assert_fails(tw_engine_load(engine, "cortyard", &error), TW_ERROR_NOT_FOUND,
+    assert_fails(tw_engine_load(engine, test_scratch("two"), NULL, &error), TW_ERROR_BAD_FILE, "two runs");
+    assert_fails(tw_engine_load(engine, "cortyard", NULL, &error), TW_ERROR_NOT_FOUND,
                  "did you mean \"courtyard\"");
     tw_engine_destroy(engine);
 }

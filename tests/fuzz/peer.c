@@ -19,7 +19,7 @@ tw_engine *fuzz_engine(void) {
 static tw_protocol *protocol(void) {
     static tw_protocol *made;
     if (made) return made;
-    bool loaded = tw_engine_load(fuzz_engine(), "chart", NULL);
+    bool loaded = tw_engine_load(fuzz_engine(), "chart", NULL, NULL);
     made = tw_protocol_create(&(tw_protocol_desc){fuzz_engine(), TW_NAMES("."), .root_count = 1}, NULL);
     assert(loaded && made);
     made->started_at = 0; /* long ago, so that nothing waits for a device */

@@ -93,7 +93,7 @@ static void the_pools_reflection_keeps_up_with_an_orbit(void **state) {
     assert_near(behind, 0, 0.25);
     tw_query_free(&live);
     tw_image_free(&truth);
-    assert_ok(tw_engine_load(courtyard, "courtyard", &error));
+    assert_ok(tw_engine_load(courtyard, "courtyard", NULL, &error));
 }
 
 static void a_frame_depends_on_its_number_alone(void **state) {

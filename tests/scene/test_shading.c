@@ -58,7 +58,7 @@ static void show(card c) {
              "'images': [{'bufferView': 3}], 'textures': [{'source': 0}], 'materials': [{%s}, {" UNLIT "}],"
              "'nodes': [%s], 'extensions': {'KHR_lights_punctual': {'lights': [%s]}}",
              c.material, c.nodes ? c.nodes : CARD, c.light ? c.light : "");
-    assert_ok(tw_engine_load(engine, make_glb(m, "card.glb", members), &error));
+    assert_ok(tw_engine_load(engine, make_glb(m, "card.glb", members), NULL, &error));
     cJSON *camera = test_json("{'position': [0, 0, 5], 'target': [0, 0, 0], 'ortho_height': 2}");
     assert_ok(tw_engine_aim(engine, camera, NULL, &error));
     cJSON_Delete(camera);

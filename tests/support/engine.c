@@ -17,7 +17,7 @@ tw_engine *test_engine(const char *source, int width, int height) {
     if (!source) return engine;
     test_device(); /* for its context */
     assert_ok(tw_engine_attach(engine, tw_context_loader, true, &error));
-    assert_ok(tw_engine_load(engine, source, &error));
+    assert_ok(tw_engine_load(engine, source, NULL, &error));
     return engine;
 }
 
