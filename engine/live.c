@@ -45,6 +45,9 @@ static void adopt(tw_engine *engine, const tw_shot *shot, uint64_t cuts) {
     loop->cuts = cuts;
     tw_stage from = loop->cut || !loop->rig.drawn ? TW_STAGE_SCENE : tw_shots_compare(&loop->rig.shot, shot);
     if (loop->rig.pass_builds != engine->pass_builds && from > TW_STAGE_BLOOM) from = TW_STAGE_BLOOM;
+    const tw_shot *old = &loop->rig.shot;
+    if (shot->source != old->source || shot->width != old->width || shot->height != old->height)
+        engine->new_work_at = tw_now();
     tw_rig_set_shot(engine, &loop->rig, shot, NULL); /* cannot fail: the stack was made when attaching */
     invalidate(loop, from);
 

@@ -76,6 +76,8 @@ struct tw_engine {
     tw_loop loop;
     tw_rig *drawing;      /* whose frame is being drawn */
     uint64_t pass_builds; /* counts the times that a user's pass was compiled */
+    double
+        new_work_at; /* when the source or size changed, until timings of the new replace the old; else 0 */
     tw_host_draw host_draw;
     void *host_user;
 };

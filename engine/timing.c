@@ -13,6 +13,10 @@ void tw_engine_collect_timings(tw_engine *engine) {
     while (tw_post_next_timing(engine->loop.rig.post, &run)) {
         if (!run.count) continue;
         tw_lock(engine);
+        if (engine->new_work_at && run.queued_at >= engine->new_work_at) {
+            engine->timed_runs = 0;
+            engine->new_work_at = 0;
+        }
         engine->timings[engine->timed_runs++ % TW_TIMING_HISTORY] = run;
         tw_unlock(engine);
     }

@@ -184,6 +184,18 @@ static void a_lut_reloads_and_a_broken_one_keeps_the_last(void **state) {
     tw_engine_destroy(engine);
 }
 
+static void timings_describe_the_present_source_and_size(void **state) {
+    (void)state;
+    static tw_run_timing runs[TW_TIMING_HISTORY];
+    tw_engine *engine = test_engine("chart", 32, 18);
+    int pictures = run_out(engine);
+    assert_int_equal(tw_engine_trace(engine, runs), pictures);
+    assert_ok(tw_engine_load(engine, test_file("reference/inputs/chart.exr"), NULL, &error));
+    pictures = run_out(engine);
+    assert_int_equal(tw_engine_trace(engine, runs), pictures);
+    tw_engine_destroy(engine);
+}
+
 /* No driver resets on demand, so this one function of it is ours. */
 static GLenum reset_status = GL_NO_ERROR;
 
@@ -217,6 +229,7 @@ int main(void) {
         cmocka_unit_test(an_exact_picture_leaves_the_live_one_alone),
         cmocka_unit_test(exact_pictures_share_a_memory_budget),
         cmocka_unit_test(a_lut_reloads_and_a_broken_one_keeps_the_last),
+        cmocka_unit_test(timings_describe_the_present_source_and_size),
         cmocka_unit_test(a_lost_context_ends_the_loop_and_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
