@@ -109,7 +109,8 @@ static bool add_memory(tw_post *post, tw_compute_desc *pass, tw_error *error) {
     pass->outputs[2] = memory.next;
     tw_compute_add(pass,
                    &(tw_compute_desc){
-                       .inputs = {[5] = memory.last, [6] = pass->inputs[4]},
+                       .inputs = {[5] = memory.last},
+                       .point_inputs = post->device->info.software ? ~0u : 0, /* see taa_past.glsl */
                        .uniforms = {
                            TW_UNIFORM("remembers", state->age && memory.follows && held_sample(post) != 1),
                            TW_FLOATS("last_reprojection", post->taa[~post->serial & 1].reprojection),

@@ -2,7 +2,31 @@
 // Catmull-Rom's lobes would, and being symmetric they also show the neighbourhood free of jitter.
 #include "taa_samples.glsl"
 
-layout(binding = 6) uniform sampler2D unfiltered_history;
+struct Cross {
+    vec4 middle;
+    vec4 across, down; // the sum of two arms
+};
+
+#if SOFTWARE
+// llvmpipe would fetch four texels for each tap, but the five share twelve. Its own filter would also leak up to a
+// ten-thousandth of a neighbour at a texel's centre, which a long mean gathers. So `history` is unfiltered here.
+Cross cross_at(ivec2 pixel, vec2 motion) {
+    vec2 f = fract(motion), uv = (vec2(pixel) + 0.5 + floor(motion)) * history_texel;
+#define TEXEL(x, y) tap(history, uv + vec2(x, y) * history_texel)
+    vec4 a = TEXEL(0, 0), b = TEXEL(1, 0), c = TEXEL(0, 1), d = TEXEL(1, 1);
+    vec4 upper = mix(a, b, f.x), lower = mix(c, d, f.x);
+    return Cross(mix(upper, lower, f.y),
+                 mix(mix(TEXEL(-1, 0) + b, a + TEXEL(2, 0), f.x), mix(TEXEL(-1, 1) + d, c + TEXEL(2, 1), f.x), f.y),
+                 mix(mix(TEXEL(0, -1), TEXEL(1, -1), f.x) + lower, upper + mix(TEXEL(0, 2), TEXEL(1, 2), f.x), f.y));
+}
+#else
+Cross cross_at(ivec2 pixel, vec2 motion) {
+    vec2 uv = (vec2(pixel) + 0.5 + motion) * history_texel;
+    vec2 right = vec2(history_texel.x, 0.0), down = vec2(0.0, history_texel.y);
+    return Cross(tap(history, uv), tap(history, uv - right) + tap(history, uv + right),
+                 tap(history, uv - down) + tap(history, uv + down));
+}
+#endif
 
 struct Past {
     vec4 color;
@@ -12,13 +36,8 @@ struct Past {
 };
 
 Past past_at(ivec2 pixel, vec2 motion, Samples s) {
-    vec2 uv = (vec2(pixel) + 0.5 + motion) * history_texel;
-    vec2 right = vec2(history_texel.x, 0.0), down = vec2(0.0, history_texel.y);
-    vec4 middle = tap(history, uv);
-    // llvmpipe's tap at a texel's centre leaks up to a ten-thousandth of its neighbour, which a long mean gathers.
-    if (SOFTWARE == 1 && motion == vec2(0.0)) middle = tap(unfiltered_history, uv);
-    vec4 bend_x = 2.0 * middle - tap(history, uv - right) - tap(history, uv + right);
-    vec4 bend_y = 2.0 * middle - tap(history, uv - down) - tap(history, uv + down);
+    Cross taps = cross_at(pixel, motion);
+    vec4 middle = taps.middle, bend_x = 2.0 * middle - taps.across, bend_y = 2.0 * middle - taps.down;
     vec2 f = fract(motion), blur = f * (1.0 - f), lobe = 0.57 * blur;
     float here = luma(middle.rgb), bend = luma(bend_x.rgb + bend_y.rgb);
     // The lobes may sharpen as far as the new samples go; further would be ringing.
