@@ -226,7 +226,8 @@ static void aim(const tw_canvas *canvas, const tw_camera *camera, float view[16]
 /* Sharper textures offset the classic modes' blur, and upscaling fills more pixels than are drawn. */
 static float mip_bias(const tw_post_params *params) {
     if (params->taa.mode == TW_TAA_OFF) return 0;
-    return (params->taa.mode == TW_TAA_ADAPTIVE ? 0 : -0.5f) + (params->taa.upscale ? log2f(fminf(params->render.scale, 1)) : 0);
+    return (params->taa.mode == TW_TAA_ADAPTIVE ? 0 : -0.5f) +
+           (params->taa.upscale ? log2f(fminf(params->render.scale, 1)) : 0);
 }
 
 static void set_view(tw_canvas *canvas, int samples, tw_frame *frame) {
