@@ -44,11 +44,12 @@ vec4 clip_to(Samples s, float slack, vec4 color) {
     return clamp(color, min(s.low, s.high - slack), max(s.high, s.low + slack));
 }
 
-// Resampling wears a history out, and its light may have changed by more than detail explains.
+// Resampling wears a history out, which matters less beside a sample that hit a thin feature and is itself far off.
+// And the light may have changed by more than detail explains.
 float doubt_of_motion(Past past, Samples s, float speed, float detail) {
-    float wear = 2.0 * square(past.blur) + square(0.5 * blend_moving * min(speed, 6.0));
+    float wear = (0.16 + 3.0 * past.blur) * past.blur + square(0.25 * blend_moving * min(speed, 6.0));
     float relit = (s.blurred - past.blurred) / (detail + 0.09 * (s.blurred + abs(past.blurred)) + 1e-6);
-    return wear + square(square(relit));
+    return wear / (1.0 + 3.0 * s.ridge) + square(square(relit));
 }
 
 void resolve(ivec2 pixel, ivec2 source, Samples s, float weight) {
@@ -61,8 +62,8 @@ void resolve(ivec2 pixel, ivec2 source, Samples s, float weight) {
     bool moving = speed > STILL || reactive > 0.01;
     if (!known || speed <= STILL) motion = vec2(0.0);
 
-    Past past = past_at(pixel, motion, s);
     Memory m = recall(vec2(pixel) + 0.5 + motion, known);
+    Past past = past_at(pixel, motion, s, m.count);
     if (!known) past = Past(s.middle, 0.0, s.blurred, 0.0);
     float kept = same_surface(m, s, object_motion), lowest = luma(s.low.rgb), highest = luma(s.high.rgb);
     m.count *= kept;
@@ -71,8 +72,8 @@ void resolve(ivec2 pixel, ivec2 source, Samples s, float weight) {
 
     float slack = clip_sigma * max3(max(past.color.rgb, s.high.rgb));
     if (moving) {
-        slack *= 2.0 * max(m.thin, 0.1);
-        doubt += doubt_of_motion(past, s, speed, 0.8 * (highest - lowest) + 0.25 * slack);
+        slack *= 2.5 * max(m.thin, 0.1);
+        doubt += doubt_of_motion(past, s, speed, (UPSCALE == 1 ? 0.2 : 0.5) * (highest - lowest) + 0.45 * slack);
         m.speed = max(speed, SPEED_STEP);
     } else {
         watch(m, vec2(level_of(lowest), level_of(highest)), level_of(luma(past.color.rgb)), plain_mean == 0);
@@ -82,15 +83,17 @@ void resolve(ivec2 pixel, ivec2 source, Samples s, float weight) {
     vec4 clipped = clip_to(s, plain_mean == 1 ? 4.0 * MAX_COLOR : slack, past.color);
     float cut = max3(abs(clipped.rgb - past.color.rgb)) / (0.17 * highest - 0.12 * lowest + 1e-6);
     doubt += min(square(cut), 4.0);
-    m.count /= 1.0 + m.count * doubt * (UPSCALE == 1 ? 0.42 : 1.0);
+    m.count /= 1.0 + m.count * doubt * (UPSCALE == 1 ? 0.5 : 1.0);
     if (HAS_REACTIVE == 1) m.count = min(m.count, (1.0 - reactive) / max(1.25 * reactive, 1e-4));
 
     // Once a mean is whole, a further sample only unbalances it.
     float worth = !moving && plain_mean == 0 && m.count > span - 0.5 ? most_samples : m.count;
     float share = weight / (weight + min(worth, (most_samples - 1.0) * MEAN_WEIGHT));
     // Raw samples add up to the true mean. A history that stays short is better served by centred ones.
-    float centring = UPSCALE == 1 ? 0.7 * square(share) : moving ? min(0.8 + 0.7 * square(share), 1.0) : 0.0;
-    vec4 color = mix(clipped, mix(s.middle, s.centred, centring), share);
+    vec4 fresh = s.middle;
+    if (UPSCALE == 1) fresh = mix(fresh, s.centred, 0.7 * square(share));
+    else if (moving) fresh = mix(fresh, s.centred, min(0.5 + 0.9 * square(share), 1.0));
+    vec4 color = mix(clipped, fresh, share);
     imageStore(new_history, pixel, round_to_half(color));
     m.count += weight;
     remember(pixel, m);

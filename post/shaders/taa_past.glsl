@@ -35,15 +35,18 @@ struct Past {
     float peak;    // -1..1: how far it stands above its four neighbours
 };
 
-Past past_at(ivec2 pixel, vec2 motion, Samples s) {
+Past past_at(ivec2 pixel, vec2 motion, Samples s, float count) {
     Cross taps = cross_at(pixel, motion);
     vec4 middle = taps.middle, bend_x = 2.0 * middle - taps.across, bend_y = 2.0 * middle - taps.down;
-    vec2 f = fract(motion), blur = f * (1.0 - f), lobe = 0.57 * blur;
+    vec2 f = fract(motion), blur = f * (1.0 - f);
     float here = luma(middle.rgb), bend = luma(bend_x.rgb + bend_y.rgb);
-    // The lobes may sharpen as far as the new samples go; further would be ringing.
-    // At rest they add nothing, and a GPU skips them.
+    // At rest the lobes add nothing, and a GPU skips them.
     vec4 color = middle;
-    if (SOFTWARE == 1 || motion != vec2(0.0))
+    if (SOFTWARE == 1 || motion != vec2(0.0)) {
+        // A short history is mostly centred samples, which are soft as well. Upscaling centres few.
+        vec2 lobe = blur * (UPSCALE == 1 ? 0.63 : 0.1 + 1.6 / max(count, 1.0));
+        // They may sharpen as far as the new samples go; further would be ringing.
         color = clamp(middle + lobe.x * bend_x + lobe.y * bend_y, min(s.low, middle), max(s.high, middle));
+    }
     return Past(color, blur.x + blur.y, here - bend * (1.0 / 3.0), bend / (4.0 * here - min(bend, 0.0) + 1e-6));
 }

@@ -8,9 +8,9 @@ struct Kernel {
     int side; // the centre lies between the middle sample and this neighbour
 };
 
-// Close to quadratic interpolation, averaged over the pixel.
+// Quadratic interpolation, spread further the further it has to reach.
 Kernel kernel_for(float offset) {
-    float lean = 0.44 * offset, spread = 0.5 * offset * offset + 0.03;
+    float lean = 0.55 * offset, spread = 1.2 * offset * offset;
     return Kernel(vec3(spread - lean, 1.0 - 2.0 * spread, spread + lean), 1.0 / 3.0 + vec3(-0.5, 0.0, 0.5) * offset,
                   offset < 0.0 ? -1 : 1);
 }

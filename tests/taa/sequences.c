@@ -90,3 +90,10 @@ point small_lights(float x, float y, int frame) {
     return on_stripe(x, 7.31f, 0.6f) && on_stripe(y, 6.17f, 0.6f) ? backdrop(8, 8, 8)
                                                                   : backdrop(0.05f, 0.05f, 0.05f);
 }
+
+point small_lights_panned(float x, float y, int frame) {
+    const float motion[2] = {-0.37f, -0.13f};
+    point p = small_lights(x + motion[0] * (float)frame, y + motion[1] * (float)frame, frame);
+    p.motion[0] = motion[0], p.motion[1] = motion[1];
+    return p;
+}

@@ -21,3 +21,4 @@ point moving_shadow(float x, float y, int frame);  /* which has no motion vector
 point shadow_at_rest(float x, float y, int frame); /* where that one is in LAST_FRAME */
 point bright_wire_moving(float x, float y, int frame);
 point small_lights(float x, float y, int frame); /* still, and smaller than a pixel */
+point small_lights_panned(float x, float y, int frame);

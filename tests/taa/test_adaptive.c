@@ -85,10 +85,12 @@ static void a_moving_shadow_settles_within_four_frames(void **state) {
 static void thin_movers_and_small_lights_keep_their_brightness(void **state) {
     (void)state;
     double wire = trial_of(bright_wire_moving, TW_TAA_ADAPTIVE).brightness,
-           lights = trial_of(small_lights, TW_TAA_ADAPTIVE).brightness;
-    print_message("brightness: wire %.2f, lights %.2f\n", wire, lights);
+           lights = trial_of(small_lights, TW_TAA_ADAPTIVE).brightness,
+           panned = trial_of(small_lights_panned, TW_TAA_ADAPTIVE).brightness;
+    print_message("brightness: wire %.2f, lights %.2f, panned %.2f\n", wire, lights, panned);
     assert_near(wire, 1, 0.1);
     assert_near(lights, 1, 0.1);
+    assert_between(panned, 0.7, 1.1);
 }
 
 static void a_pan_is_sharper_than_with_either(void **state) {
