@@ -255,7 +255,7 @@ cJSON *tw_client_call(tw_client *client, const char *method, const char *params,
     if (task) tw_client_send(client, subscribe, strlen(subscribe));
     send_request(client, method, params);
 
-    for (tw_received next; tw_client_receive(client, &next, error);) {
+    for (tw_received next = {0}; tw_client_receive(client, &next, error);) {
         if (next.binary) continue;
         cJSON *json = tw_json_parse(next.data, next.size, error);
         if (!json) break;

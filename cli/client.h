@@ -26,7 +26,7 @@ typedef struct tw_received {
 
 /* One thread. Waits for the next message. Fails when the connection has ended: with TW_ERROR_CANCELLED after
  * tw_client_close, and otherwise with TW_ERROR_IO. */
-bool tw_client_receive(tw_client *client, tw_received *message, tw_error *error);
+bool tw_client_receive(tw_client *client, tw_received *received, tw_error *error);
 
 /* One JSON-RPC request and its result, which is the caller's to delete. `params` is JSON text, or NULL. The
  * daemon's refusal is TW_ERROR_IO, with its message. Progress goes to `task`, which may be NULL. */

@@ -108,14 +108,15 @@ static bool loop(daemon_state *d, tw_error *error) {
 static bool serve(daemon_state *d, tw_error *error) {
     greet(d);
     pthread_t companion;
-    if (d->desc->companion && pthread_create(&companion, NULL, accompany, d))
+    bool accompanied = d->desc->companion;
+    if (accompanied && pthread_create(&companion, NULL, accompany, d))
         return tw_fail(error, TW_ERROR_MEMORY, "cannot start a thread");
     tw_cli_wake_on_signal(d->engine);
     bool ended_well = loop(d, error);
     tw_cli_wake_on_signal(NULL);
     tw_task_cancel(d->task);
     tw_engine_refuse_requests(d->engine);
-    if (d->desc->companion) pthread_join(companion, NULL);
+    if (accompanied) pthread_join(companion, NULL);
     return ended_well;
 }
 

@@ -145,6 +145,7 @@ bool tw_settings_assigned(const tw_settings *settings, int index) {
 }
 
 tw_asset *tw_settings_asset(const tw_settings *settings, int index) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn): it loses track of the memset */
     return settings->assigned[index] ? settings->slots[index].asset : NULL;
 }
 

@@ -119,7 +119,7 @@ tw_source *tw_source_reopen(const tw_source *source, tw_task *task, tw_error *er
 /* Swaps a reloaded source in, keeping the frame and the camera. Does nothing if `old` is no longer live. */
 bool tw_engine_replace_source(tw_engine *engine, tw_source *old, tw_source *fresh, tw_error *error);
 
-void tw_engine_write_log(void *engine, tw_log_level level, const char *message);
+void tw_engine_write_log(void *user, tw_log_level level, const char *message);
 void tw_engine_retract_warnings(tw_engine *engine, const char *about, const char *file_name); /* with both */
 void tw_engine_collect_timings(tw_engine *engine);  /* render thread */
 void tw_engine_destroy_unused(tw_engine *engine);   /* render thread: sources that nobody holds */

@@ -69,7 +69,7 @@ static void list_passes(const tw_run_timing *runs, int count, int reruns, tw_tim
 }
 
 void tw_engine_timing(tw_engine *engine, tw_timing *timing) {
-    tw_run_timing *runs = malloc(TW_TIMING_HISTORY * sizeof *runs);
+    tw_run_timing *runs = calloc(TW_TIMING_HISTORY, sizeof *runs);
     assert(runs);
     int count = tw_engine_trace(engine, runs);
     tw_lock(engine);

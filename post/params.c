@@ -14,16 +14,16 @@
         .stage = TW_STAGE_##first_stage, .help = text, __VA_ARGS__                                           \
     }
 #define NUMBER(kind, field, stage, value, low, high, units, text)                                            \
-    ROW(kind, #field, field, stage, text, .initial = {value}, .min = low, .max = high, .unit = units)
+    ROW(kind, #field, field, stage, text, .initial = {value}, .min = (low), .max = (high), .unit = (units))
 #define FLOAT(...) NUMBER(FLOAT, __VA_ARGS__)
 #define INT(...) NUMBER(INT, __VA_ARGS__)
 #define BOOL(field, stage, value, text) NUMBER(BOOL, field, stage, value, 0, 1, "", text)
 #define RGB(field, stage, value, low, high, text)                                                            \
-    ROW(RGB, #field, field, stage, text, .initial = {value, value, value}, .min = low, .max = high,          \
+    ROW(RGB, #field, field, stage, text, .initial = {value, value, value}, .min = (low), .max = (high),      \
         .unit = "")
 #define CHOICE(label, field, stage, value, names, text)                                                      \
-    ROW(CHOICE, label, field, stage, text, .initial = {value}, .max = TW_COUNT(names) - 2, .choices = names, \
-        .unit = "")
+    ROW(CHOICE, label, field, stage, text, .initial = {value}, .max = (int)TW_COUNT(names) - 2,              \
+        .choices = (names), .unit = "")
 
 static const char *const sample_counts[] = {"1", "2", "4", "8", NULL};
 static const char *const taa_modes[] = {"off", "clamp", "variance", "adaptive", NULL};

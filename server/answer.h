@@ -5,7 +5,7 @@
 #include "server/connection.h"
 
 /* Any thread. The `send` of an HTTP session. */
-void tw_answer_send(void *connection, const tw_message *message);
+void tw_answer_send(void *user, const tw_message *message);
 
 /* Network thread. Ends the session, and answers with a JSON-RPC error, after which the connection closes. */
 void tw_answer_refuse(tw_connection *connection, int status, const tw_pair *headers, const tw_error *reason);

@@ -1,5 +1,6 @@
 #include "engine/sources/numbered.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <dirent.h>
 #include <stdlib.h>
@@ -32,6 +33,7 @@ static int is_frame(const struct dirent *entry) {
 
 static int compare_runs(const char *a, const char *b) {
     numbered x = split(a), y = split(b);
+    assert(x.suffix && y.suffix);
     if (x.prefix_length != y.prefix_length) return x.prefix_length - y.prefix_length;
     int order = strncmp(a, b, (size_t)x.prefix_length);
     return order ? order : strcasecmp(x.suffix, y.suffix);

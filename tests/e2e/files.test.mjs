@@ -3,11 +3,11 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { binary, repository, startDaemon } from './support/daemon.mjs';
+import { binary, startDaemon } from './support/daemon.mjs';
 import { Studio } from './support/studio.mjs';
 
-const data = process.env.TONEWIRE_TEST_DATA ?? path.join(repository, '../shared/data');
-const skip = !fs.existsSync(data) && 'the public test files are not here';
+const data = process.env.TONEWIRE_TEST_DATA;
+const skip = !data && 'TONEWIRE_TEST_DATA is not set';
 const listed = (folder, pattern) =>
   fs
     .readdirSync(path.join(data, folder))

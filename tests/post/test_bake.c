@@ -54,8 +54,8 @@ static void check_export(probe_rig *rig, tw_grade_form form, double mean_limit, 
     double sum = 0, worst = 0;
     int count = final->width * final->height * 3;
     for (int i = 0; i < count; i++) {
-        double gap =
-            fabs(255.0 * float_pixel(&applied, i / 3, 0)[i % 3] - byte_pixel(final, i / 3, 0)[i % 3]);
+        int x = i / 3, c = i % 3;
+        double gap = fabs(255.0 * float_pixel(&applied, x, 0)[c] - byte_pixel(final, x, 0)[c]);
         sum += gap;
         worst = fmax(worst, gap);
     }

@@ -78,7 +78,8 @@ static void check_shrinking(probe_rig *rig) {
     for (size_t i = 0; i < TW_COUNT(sizes); i++) {
         const tw_image *image = &probe_ask(rig, (tw_query){.max_size = sizes[i][0]})->image;
         assert_true(image->width == sizes[i][0] && image->height == sizes[i][1]);
-        assert_near(byte_pixel(image, image->width / 2, image->height / 2)[1], 188, 1); /* and not 128 */
+        const uint8_t *middle = byte_pixel(image, image->width / 2, image->height / 2);
+        assert_near(middle[1], 188, 1); /* and not 128 */
     }
     assert_int_equal(probe_ask(rig, (tw_query){.max_size = 999})->image.width, 200);
 }

@@ -2,7 +2,6 @@
 
 #include <ftw.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static char scratch[] = "/tmp/tonewire-test-XXXXXX";
 
@@ -47,9 +46,8 @@ const char *test_scratch(const char *name) {
 
 const char *test_public_file(const char *name) {
     const char *folder = getenv("TONEWIRE_TEST_DATA");
-    const char *path = join(folder ? folder : TW_TESTS_DIR "/../../shared/data", name);
-    if (access(path, R_OK) != 0) skip();
-    return path;
+    if (!folder) skip();
+    return join(folder, name);
 }
 
 const char *test_write(const char *name, const char *text) {

@@ -30,7 +30,7 @@ void test_check_error(const tw_error *error, tw_error_id id, const char *text);
 void test_check_between(const char *what, double value, double low, double high);
 
 /* Paths, valid until the program ends: in the tests' own folder, in a scratch folder that is removed at the
- * end, and in the public test files (../shared/data, or $TONEWIRE_TEST_DATA). The last skips the test without
+ * end, and in the public test files ($TONEWIRE_TEST_DATA). The last skips the test without
  * them. */
 const char *test_file(const char *name);
 const char *test_scratch(const char *name);

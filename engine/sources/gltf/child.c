@@ -188,7 +188,7 @@ static bool take(child *c, tw_gltf_record record, char **data, tw_error *error) 
 }
 
 static bool receive_all(child *c, tw_error *error) {
-    tw_gltf_record record;
+    tw_gltf_record record = {0};
     while (receive(c, &record, sizeof record, error)) {
         if (record.kind == TW_GLTF_RECORD_END) return true;
         if (record.size >= c->limits.bytes - c->received)

@@ -111,7 +111,7 @@ bool tw_prefilter(const tw_panorama *panorama, tw_environment *environment, tw_e
     environment->size = panorama->height / 2;
     for (int level = 0; level < TW_ENVIRONMENT_LEVELS; level++) {
         size_t size = environment->size >> level;
-        ok &= (environment->levels[level] = malloc(6 * size * size * sizeof(vec3s))) != NULL;
+        ok &= (environment->levels[level] = malloc(6 * size * size * 3 * sizeof(float))) != NULL;
     }
     tw_panorama mips[MAX_MIPS] = {*panorama};
     int count = 1;
