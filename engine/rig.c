@@ -91,6 +91,7 @@ static bool run_stack(tw_engine *engine, tw_rig *rig, bool again, float dt, tw_e
         .sample = rig->take.sample,
         .lead_in = rig->take.lead_in,
         .realtime = rig == &engine->loop.rig,
+        .paused = !engine->loop.running && rig->shot.source->kind != TW_SOURCE_HOST,
         .changed = rig->take.changed,
         .held = rig->take.held,
         .passes = uses,

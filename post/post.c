@@ -238,7 +238,8 @@ bool tw_post_run(tw_post *post, const tw_post_run_desc *run, tw_error *error) {
         !same_size(&textures.color, &post->given.color) || !textures.depth.id != !post->given.depth.id;
     tw_device_enter(device);
     if (ahead && new_kind) device->gl.MaxShaderCompilerThreadsKHR(UINT32_MAX); /* as many as it likes */
-    bool ok = run_at_pace(post, &completed, &textures, ahead ? TW_PACE_REALTIME : TW_PACE_EXACT, error);
+    tw_pace pace = ahead && !run->paused ? TW_PACE_REALTIME : TW_PACE_EXACT;
+    bool ok = run_at_pace(post, &completed, &textures, pace, error);
     if (ok && ahead && new_kind) rehearse(device, completed, &textures);
     tw_device_leave(device);
     return ok;

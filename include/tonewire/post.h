@@ -227,8 +227,8 @@ typedef struct tw_post_run_desc {
     bool lead_in;
     /* One of a render loop's runs. A GPU then compiles in the background: what other settings would need, so
      * that no change hitches, and faster programs for these settings, which may round a pixel the other way.
-     */
-    bool realtime;
+     * A `paused` loop forgoes those, so that the picture it rests on is the one that any other run gives. */
+    bool realtime, paused;
     /* Without a history, the view matrix that the `motion` target leads back to. NULL for this frame's. */
     const float *view_before_cut;
 

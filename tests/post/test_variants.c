@@ -98,7 +98,7 @@ static void a_render_loop_has_every_program_started_ahead(void **state) {
     h.run.realtime = true;
     harness_run(&h);
     int started = count_programs(as_gpu);
-    h.run.realtime = false; /* or it would go on to specialise them */
+    h.run.paused = true; /* or it would go on to specialise them */
     uint32_t random = 3;
     for (int round = 0; round < 60; round++) {
         size_t count;
