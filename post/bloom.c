@@ -11,19 +11,24 @@ static bool down(tw_post *post, const tw_texture *source, const tw_texture *targ
                  tw_error *error) {
     const tw_post_params *params = &post->params;
     int rows = source->height == 2 * target->height ? tw_strip_rows(post, target) : 1;
-    bool tiled = rows > 1 && source->width == 2 * target->width && !post->device->info.software;
+    bool shared = post->device->info.software; /* one program for all levels: see bloom_boxes.glsl */
+    bool tiled = rows > 1 && source->width == 2 * target->width && !shared;
     tw_compute_desc pass = {
         .shader = "bloom_down.glsl",
-        .defines = {{"FIRST", first}, {"TILED", tiled}},
+        .defines = {{"FIRST", first && !shared}, {"TILED", tiled}},
         .inputs = {source},
         .outputs = {target},
         .barrier = TW_SAMPLED,
         .buffers = {post->exposure},
         .uniforms = {TW_TEXEL("source_texel", source), TW_TEXEL("target_texel", target),
+                     TW_UNIFORM("first_level", first), TW_UNIFORM("rows", rows),
                      TW_UNIFORM("exposure", exp2f(params->exposure.ev)),
                      TW_UNIFORM("threshold", params->bloom.threshold),
                      TW_UNIFORM("knee", fmaxf(params->bloom.threshold * params->bloom.knee, 1e-4f))},
-        .rows = tiled ? 2 : rows,
+        .threads = {target->width, tw_divide_up(target->height, shared ? rows : 1)},
+        .rows = shared  ? 1
+                : tiled ? 2
+                        : rows,
     };
     return tw_compute(post->device, &pass, error);
 }

@@ -1,10 +1,16 @@
 // Bloom's way down halves a picture with five overlapping boxes (Jimenez, "Next Generation Post Processing in Call
-// of Duty: Advanced Warfare"). The FIRST level weighs them by their brightness.
+// of Duty: Advanced Warfare"). The first level weighs them by their brightness.
 #include "color.glsl"
 #include "fetch.glsl"
 
 layout(binding = 0) uniform sampler2D source;
 uniform vec2 source_texel, target_texel;
+
+#if SOFTWARE // llvmpipe takes longer to compile a program than to run it, so one serves every level.
+uniform int first_level, rows;
+#else
+const int first_level = FIRST, rows = ROWS;
+#endif
 
 // The tap at an offset, in source pixels, from a target pixel's centre.
 vec3 tap_near(ivec2 pixel, int x, int y) {
@@ -38,7 +44,7 @@ vec3 inner_row(ivec2 pixel, int y) { return at(pixel, -1, y) + at(pixel, 1, y); 
 // A weighted colour and its weight. Dimming bright boxes keeps single pixels from flashing.
 vec4 box(vec3 sum_of_four) {
     vec3 c = 0.25 * sum_of_four;
-    return vec4(c, 1.0) * (FIRST == 1 ? 1.0 / (1.0 + luma(c)) : 1.0);
+    return vec4(c, 1.0) * (first_level == 1 ? 1.0 / (1.0 + luma(c)) : 1.0);
 }
 
 vec4 outer_boxes(mat2x3 above, mat2x3 below) { return box(above[0] + below[0]) + box(above[1] + below[1]); }

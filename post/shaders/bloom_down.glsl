@@ -1,4 +1,4 @@
-// One step of bloom's way down. The FIRST also exposes and thresholds. ROWS is above 1 only where the source is
+// One step of bloom's way down. The first also exposes and thresholds. `rows` is above 1 only where the source is
 // exactly twice as high: each pixel then shares eight of its thirteen taps with the one above.
 #include "strip.glsl"
 #include "bloom_boxes.glsl"
@@ -17,16 +17,16 @@ void main() {
     load_tile();
 #endif
     float gain = exposure * auto_multiplier;
-    ivec2 pixel = strip_top();
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy) * ivec2(1, rows);
     mat2x3 level = outer_row(pixel, 0);
     vec4 upper_boxes = outer_boxes(outer_row(pixel, -2), level);
     vec3 inner_above = inner_row(pixel, -1);
-    for (int row = 0; row < ROWS; row++, pixel.y++) {
+    for (int row = 0; row < rows; row++, pixel.y++) {
         mat2x3 below = outer_row(pixel, 2);
         vec4 lower_boxes = outer_boxes(level, below);
         vec3 inner_below = inner_row(pixel, 1);
         vec3 c = mean_of_boxes(inner_above + inner_below, upper_boxes + lower_boxes);
-        if (FIRST == 1) c = above_threshold(c * gain);
+        c = mix(c, above_threshold(c * gain), bvec3(first_level));
         imageStore(target, pixel, round_to_half(vec4(min(c, MAX_COLOR), 1.0)));
         level = below, upper_boxes = lower_boxes, inner_above = inner_below;
     }
