@@ -67,6 +67,7 @@ function requestRows({ tonewire, chromium, gpu, sweep, ...results }) {
     row("... at a slider's pace, p50", 'ms', (r) => r.spaced_set.p50_ms, 'OBS'),
     row("... at a slider's pace, p99", 'ms', (r) => r.spaced_set.p99_ms, 'OBS'),
     row('pipelined sets, 64 in flight', '/s', (r) => r.sets_per_s, 'OBS', 2),
+    row("... with the client's writes gathered", '/s', (r) => r.gathered_sets_per_s, 'OBS'),
     row('start to first answer', 'ms', (r) => r.cold_start.answer_ms, 'OBS', 4),
     row('start to first screenshot, nothing cached', 'ms', (r) => r.cold_start.screenshot_ms, 'OBS', 2),
     row('... with shaders cached by an earlier run', 'ms', (r) => r.warm_start.screenshot_ms, 'OBS', 2),
