@@ -9,8 +9,10 @@
 
 #include "engine/clock.h"
 #include "engine/state.h"
+#include "post/device.h"
 
 static const double period = 1.0 / TW_FRAME_RATE;
+static const double retime_delay = 0.25; /* a lull, so that the frame is in no client's way */
 static const float settled_stops = 0.01f;
 
 /* The GPU reports exposure late, so that a moving picture never waits for it. */
@@ -207,6 +209,7 @@ static void do_work(tw_engine *engine, work chosen) {
     tw_loop *loop = &engine->loop;
     tw_error error;
     double start = tw_now();
+    int programs = engine->device->programs_built;
     bool done;
     if (chosen == DRAW) {
         tw_take take = tw_loop_next_take(engine);
@@ -215,6 +218,9 @@ static void do_work(tw_engine *engine, work chosen) {
         done = tw_rig_rerun(engine, &loop->rig, loop->exposure_settled ? 0 : exposure_step(loop), &error);
     }
     loop->last_run = start;
+    bool cold = loop->retime_due || engine->device->programs_built != programs;
+    loop->retime_due =
+        cold && done && loop->rig.shot.source->kind == TW_SOURCE_PICTURE ? tw_now() + retime_delay : 0;
     tw_loop_finish(engine, chosen == DRAW, done ? NULL : &error);
 
     /* The clock keeps its beat but never races to catch up. Work on a second stack gets half of a busy
@@ -224,6 +230,22 @@ static void do_work(tw_engine *engine, work chosen) {
     bool on_beat = start >= loop->next_due && start <= loop->next_due + period;
     loop->next_due = (on_beat ? loop->next_due : start) + period;
     if (studios_busy(engine)) loop->next_due = fmax(loop->next_due, end + (end - start));
+}
+
+/* A still picture may never be run again, which would leave a compilation standing as the cost of a pass. So
+ * it is run once more, to the same result, and its timings start over. */
+static void retime(tw_engine *engine) {
+    tw_loop *loop = &engine->loop;
+    loop->retime_due = 0;
+    engine->new_work_at = tw_now();
+    tw_error error;
+    tw_take take = {.frame = loop->rig.take.frame, .phase = loop->rig.take.phase};
+    if (!tw_rig_render(engine, &loop->rig, &take, &error)) tw_loop_finish(engine, true, &error);
+    tw_post_poll(loop->rig.post, true);
+    tw_lock(engine);
+    engine->reruns = 0;
+    tw_engine_tell(engine, (tw_event){.kind = TW_EVENT_FRAME});
+    tw_unlock(engine);
 }
 
 static void sleep_until(tw_engine *engine, double until) {
@@ -276,11 +298,13 @@ bool tw_engine_tick(tw_engine *engine, double timeout, tw_error *error) {
     double when;
     work next = look_ahead(engine, &when);
     if (when > tw_now()) {
+        if (loop->resting && loop->retime_due) when = loop->retime_due;
         sleep_until(engine, fmin(fmin(when, tw_now() + timeout), loop->housekeeping_due));
         next = look_ahead(engine, &when);
     }
     bool worked = when <= tw_now();
     if (worked) do_work(engine, next);
+    if (loop->resting && loop->retime_due && loop->retime_due <= tw_now()) retime(engine);
 
     /* No later frame may come to bring this one's timings in. */
     if (worked && !loop->running && tw_loop_converged(loop)) tw_post_poll(loop->rig.post, true);

@@ -18,7 +18,8 @@ typedef struct tw_loop {
     bool hurried; /* a request waits for convergence */
     bool resting; /* no picture will come until something changes */
     double next_due, last_run, housekeeping_due;
-    tw_error failure; /* of the last frame; its id is TW_OK if there was none */
+    double retime_due; /* 0 unless a still picture's timings include a compilation */
+    tw_error failure;  /* of the last frame; its id is TW_OK if there was none */
 } tw_loop;
 
 /* Takes this frame's snapshot of the live state. False while there is nothing to show. */

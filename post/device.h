@@ -24,6 +24,7 @@ struct tw_device {
     bool exclusive;
 
     struct tw_program *programs; /* every variant compiled so far */
+    int programs_built;          /* a run in which this grows has paid for a compilation */
     tw_pace pace;
     GLuint linear, nearest; /* samplers that clamp to the edge and ignore mipmaps */
 

@@ -154,6 +154,7 @@ static bool finish(tw_device *device, tw_program *program, tw_error *error) {
         gl->GetProgramiv(program->id, GL_COMPUTE_WORK_GROUP_SIZE, program->group_size);
     if (build->shaders[0] || build->shaders[1]) store_binary(device, build->cache_key, program->id);
     release_build(gl, program);
+    device->programs_built++;
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "engine/clock.h"
 #include "engine/state.h"
 #include "tests/support/engine.h"
 #include "tests/support/gl.h"
@@ -196,6 +197,26 @@ static void timings_describe_the_present_source_and_size(void **state) {
     tw_engine_destroy(engine);
 }
 
+static void a_still_picture_is_timed_again_without_its_compilation(void **state) {
+    (void)state;
+    static tw_run_timing runs[TW_TIMING_HISTORY];
+    tw_engine *engine = test_engine(test_file("reference/inputs/dusk.exr"), 32, 18);
+    test_set(engine, "{'exposure.auto': true, 'output.grain': 0.1}");
+    tw_image before = test_picture(engine, NULL);
+    uint64_t pictures = tw_engine_picture_count(engine);
+    int programs = engine->device->programs_built;
+    double compiled_by = tw_now();
+    for (int i = 0; i < 1000 && engine->loop.retime_due; i++)
+        assert_ok(tw_engine_tick(engine, 1, &error));
+
+    assert_int_equal(tw_engine_trace(engine, runs), 1);
+    assert_true(runs->queued_at > compiled_by && last_run_had(engine, "bloom"));
+    assert_int_equal(engine->device->programs_built, programs);
+    assert_int_equal(tw_engine_picture_count(engine), pictures);
+    assert_true(test_difference(before, test_picture(engine, NULL)) == 0);
+    tw_engine_destroy(engine);
+}
+
 /* No driver resets on demand, so this one function of it is ours. */
 static GLenum reset_status = GL_NO_ERROR;
 
@@ -230,6 +251,7 @@ int main(void) {
         cmocka_unit_test(exact_pictures_share_a_memory_budget),
         cmocka_unit_test(a_lut_reloads_and_a_broken_one_keeps_the_last),
         cmocka_unit_test(timings_describe_the_present_source_and_size),
+        cmocka_unit_test(a_still_picture_is_timed_again_without_its_compilation),
         cmocka_unit_test(a_lost_context_ends_the_loop_and_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
