@@ -12,6 +12,9 @@
 #include "post/taa.h"
 #include "post/timers.h"
 
+/* Few, because NVIDIA's keep waking after their work is done: sixteen cost an idle process 1% of a core. */
+enum { COMPILER_THREADS = 3 };
+
 tw_post *tw_post_create(tw_device *device, tw_error *error) {
     if (!tw_device_check(device, error)) return NULL;
     tw_post *post = calloc(1, sizeof *post);
@@ -237,7 +240,7 @@ bool tw_post_run(tw_post *post, const tw_post_run_desc *run, tw_error *error) {
     bool new_kind =
         !same_size(&textures.color, &post->given.color) || !textures.depth.id != !post->given.depth.id;
     tw_device_enter(device);
-    if (ahead && new_kind) device->gl.MaxShaderCompilerThreadsKHR(UINT32_MAX); /* as many as it likes */
+    if (ahead && new_kind) device->gl.MaxShaderCompilerThreadsKHR(COMPILER_THREADS);
     tw_pace pace = ahead && !run->paused ? TW_PACE_REALTIME : TW_PACE_EXACT;
     bool ok = run_at_pace(post, &completed, &textures, pace, error);
     if (ok && ahead && new_kind) rehearse(device, completed, &textures);
