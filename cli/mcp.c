@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
@@ -12,14 +13,14 @@
 #include "protocol/protocol.h"
 #include "tonewire/server.h"
 
-enum { POLL_MS = 100 };
+enum { POLL_MS = 100 }; /* between looks at the task */
 
 typedef struct bridge {
     FILE *out; /* the real stdout, which no library can print to */
     bool read_only;
     tw_client *client;
     tw_task *task;
-    atomic_bool ended;
+    int ended; /* an eventfd */
     tw_error failure;
 
     char line[TW_MAX_REQUEST + 1];
@@ -67,9 +68,10 @@ static void *carry_requests(void *user) {
         "{\"jsonrpc\":\"2.0\",\"id\":\"" TW_MCP_FAREWELL "\",\"method\":\"" TW_MCP_FAREWELL "\"}";
     bridge *b = user;
     /* With no events asked for, the output still reports that its reader has gone. */
-    struct pollfd ends[] = {{.fd = STDIN_FILENO, .events = POLLIN}, {.fd = fileno(b->out)}};
-    while (!b->ended && tw_task_check(b->task, NULL) && !ends[1].revents) {
-        if (poll(ends, 2, POLL_MS) <= 0 || !ends[0].revents || read_some(b)) continue;
+    struct pollfd ends[] = {
+        {.fd = STDIN_FILENO, .events = POLLIN}, {.fd = fileno(b->out)}, {.fd = b->ended, .events = POLLIN}};
+    while (tw_task_check(b->task, NULL) && !ends[1].revents && !ends[2].revents) {
+        if (poll(ends, 3, POLL_MS) <= 0 || !ends[0].revents || read_some(b)) continue;
         ends[0].fd = -1;
         tw_client_send(b->client, farewell, sizeof farewell - 1);
     }
@@ -82,13 +84,15 @@ static bool carry(bridge *b, const tw_instance *daemon, tw_error *error) {
     if (!(b->client = tw_client_connect(daemon, b->read_only ? "/mcp?read_only=1" : "/mcp", error)))
         return false;
     pthread_t reader;
-    bool started = !pthread_create(&reader, NULL, carry_requests, b);
+    bool started =
+        (b->ended = eventfd(0, EFD_CLOEXEC)) >= 0 && !pthread_create(&reader, NULL, carry_requests, b);
     tw_error end = {started ? TW_ERROR_CANCELLED : TW_ERROR_MEMORY, "cannot start a thread"};
     for (tw_received message; started && tw_client_receive(b->client, &message, &end);)
         if (!strncmp(message.data, last_answer, sizeof last_answer - 1) || !print_line(b, message.data))
             break;
-    b->ended = true;
+    eventfd_write(b->ended, 1);
     if (started) pthread_join(reader, NULL);
+    close(b->ended);
     tw_client_destroy(b->client);
     return end.id == TW_ERROR_CANCELLED || tw_fail(error, end.id, "%s", end.message);
 }
