@@ -87,7 +87,7 @@ static void advance(tw_engine *engine) {
     tw_shot *shot = &loop->rig.shot;
     tw_lock(engine);
     if (engine->cuts == loop->cuts && (!engine->paused || engine->steps)) {
-        if (engine->steps) engine->steps--;
+        if (engine->steps) engine->steps--, engine->stepped++;
         bool wraps = ++shot->frame == (is_recording(loop) ? shot->source->frame_count : TW_MAX_FRAME);
         if (wraps) shot->frame = 0, loop->cut = true;
         engine->live.frame = shot->frame;

@@ -50,10 +50,11 @@ struct tw_engine {
     tw_shot live; /* what the loop should show; its settings belong to `history` */
     tw_history history;
     bool paused, converged, size_chosen;
-    int steps;     /* frames that loop.step still wants */
-    uint64_t cuts; /* counts the changes that drop the history */
-    int loading;   /* sources being loaded */
-    int reruns;    /* live pictures since the scene was last drawn */
+    int steps;       /* frames that loop.step still wants */
+    int64_t stepped; /* and those that it has had */
+    uint64_t cuts;   /* counts the changes that drop the history */
+    int loading;     /* sources being loaded */
+    int reruns;      /* live pictures since the scene was last drawn */
     bool attached, asleep;
     pthread_t render_thread;
     tw_device_info device_info;

@@ -1,6 +1,7 @@
 /* Steering what the live loop shows: its source, size, camera and clock. */
 #include <math.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "engine/json.h"
 #include "engine/state.h"
@@ -137,20 +138,20 @@ bool tw_engine_orbit(tw_engine *engine, const float turn[2], const float pan[2],
 
 /* ---- Clock ---- */
 
+/* With the lock held. */
 static bool set_clock(tw_engine *engine, bool paused, int steps, tw_edit *edit, tw_error *error) {
-    tw_lock(engine);
-    bool valid = tw_edit_begin(engine, edit, error);
-    if (valid) {
-        engine->paused = paused;
-        engine->steps = steps ? engine->steps + steps : 0;
-        tw_edit_commit(engine, edit, (tw_event){.kind = TW_EVENT_LOOP});
-    }
-    tw_unlock(engine);
-    return valid;
+    if (!tw_edit_begin(engine, edit, error)) return false;
+    engine->paused = paused;
+    engine->steps = steps;
+    tw_edit_commit(engine, edit, (tw_event){.kind = TW_EVENT_LOOP});
+    return true;
 }
 
 bool tw_engine_pause(tw_engine *engine, bool paused, tw_edit *edit, tw_error *error) {
-    return set_clock(engine, paused, 0, edit, error);
+    tw_lock(engine);
+    bool valid = set_clock(engine, paused, 0, edit, error);
+    tw_unlock(engine);
+    return valid;
 }
 
 bool tw_engine_set_paused(tw_engine *engine, bool paused, tw_error *error) {
@@ -186,13 +187,17 @@ static tw_outcome await_step(tw_engine *engine, void *user, tw_error *error) {
 bool tw_engine_step(tw_engine *engine, int frames, tw_edit *edit, tw_task *task, tw_error *error) {
     if (frames < 1 || frames > TW_MAX_STEP)
         return tw_fail(error, TW_ERROR_INVALID, "frames must be in 1..%d, not %d", TW_MAX_STEP, frames);
-    if (!set_clock(engine, true, frames, edit, error)) return false;
+    tw_lock(engine);
+    int64_t last = engine->stepped + engine->steps + frames; /* these come after other clients' steps */
+    bool valid = set_clock(engine, true, engine->steps + frames, edit, error);
+    tw_unlock(engine);
+    if (!valid) return false;
     for (int left = frames; left;) {
         if (tw_task_report(task, frames - left, frames, "stepping", error) &&
             tw_engine_send(engine, &(tw_errand){.run = await_step, .user = &left, .task = task}, error))
             continue;
         tw_lock(engine);
-        engine->steps = 0;
+        engine->steps -= (int)MIN(MAX(last - engine->stepped, 0), MIN(frames, engine->steps));
         tw_unlock(engine);
         return false;
     }

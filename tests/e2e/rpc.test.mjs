@@ -245,6 +245,26 @@ test('the loop, the size, the camera and the source are steered', async () => {
   await client.call('scene.load', { source: 'chart' });
 });
 
+test("a cancelled step takes back its own frames, and not another client's", async () => {
+  const [first, second] = [await daemon.connect(), await daemon.connect()];
+  for (const [id, stepper] of Object.entries({ first, second })) {
+    const { revision } = await client.call('loop.status');
+    stepper.socket.send(JSON.stringify(request(id, 'loop.step', { frames: 100000 })));
+    await until(async () => (await client.call('loop.status')).revision > revision);
+  }
+  await first.call('request.cancel', { id: 'first' });
+  await until(() => first.notifications.length);
+  const { frame } = await client.call('loop.status');
+  await until(async () => (await client.call('loop.status')).frame > frame + 5, 'more steps', 10_000);
+  assert.deepEqual(second.notifications, []);
+
+  await second.call('request.cancel', { id: 'second' });
+  await until(() => second.notifications.length);
+  const stopped = await client.call('loop.status');
+  assert.equal((await client.call('loop.step')).frame, stopped.frame + 1);
+  await Promise.all([first.close(), second.close()]);
+});
+
 test('timings come as a table, a trace and metrics', async () => {
   await client.call('loop.step', { frames: 2 });
   const { passes } = await client.call('timing.get');
