@@ -4,8 +4,19 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
+/* ISA-L's fast loop, if it begins a stream, hashes the stream's address in place of its third byte, so the
+ * output would vary from run to run. This many bytes are too few for that loop, and they go first, by
+ * themselves. */
+enum { HEAD = 8 };
+
 size_t tw_deflate_bound(size_t size) {
-    return size + size / 1024 + 512;
+    return size + size / 128 + 1024;
+}
+
+static bool feed(struct isal_zstream *stream, size_t size, int flush) {
+    stream->avail_in = size;
+    stream->flush = flush;
+    return isal_deflate(stream) == COMP_OK && !stream->avail_in && stream->avail_out;
 }
 
 static size_t deflate_within(int window_bits, const uint8_t *in, size_t size, tw_deflate_form form,
@@ -16,19 +27,19 @@ static size_t deflate_within(int window_bits, const uint8_t *in, size_t size, tw
     } *state = malloc(sizeof *state);
     if (!state) return 0;
     struct isal_zstream *stream = &state->stream;
-    isal_deflate_stateless_init(stream);
-    stream->hist_bits = window_bits; /* the call above leaves it unset */
+    isal_deflate_init(stream);
+    stream->hist_bits = window_bits;
     stream->level = 1;
     stream->level_buf = state->tables;
     stream->level_buf_size = sizeof state->tables;
     stream->gzip_flag = form == TW_DEFLATE_ZLIB ? IGZIP_ZLIB : IGZIP_DEFLATE;
-    stream->end_of_stream = form != TW_DEFLATE_PIECE;
-    stream->flush = form == TW_DEFLATE_PIECE ? FULL_FLUSH : NO_FLUSH;
     stream->next_in = (uint8_t *)in;
-    stream->avail_in = size;
     stream->next_out = out;
     stream->avail_out = tw_deflate_bound(size);
-    size_t written = isal_deflate_stateless(stream) == COMP_OK ? stream->total_out : 0;
+    bool ok = size <= HEAD || feed(stream, HEAD, SYNC_FLUSH);
+    stream->end_of_stream = form != TW_DEFLATE_PIECE;
+    ok = ok && feed(stream, size - stream->total_in, stream->end_of_stream ? NO_FLUSH : SYNC_FLUSH);
+    size_t written = ok ? stream->total_out : 0;
     free(state);
     return written;
 }

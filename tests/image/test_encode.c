@@ -4,6 +4,7 @@
 
 #include "image/convert.h"
 #include "image/decode.h"
+#include "image/deflate.h"
 #include "image/encode.h"
 #include "tests/image/pictures.h"
 
@@ -104,6 +105,29 @@ static void bytes_do_not_depend_on_the_cores(void **state) {
     }
 }
 
+/* Blocks that stay allocated move the compressor's state about. Short repeats in noise show any
+ * difference in its matching. */
+static void bytes_do_not_depend_on_where_memory_lies(void **state) {
+    (void)state;
+    enum { SIZE = 60000, ROUNDS = 500 };
+    static uint8_t in[SIZE], first[2 * SIZE], again[2 * SIZE];
+    unsigned seed = 5;
+    for (int i = 0; i < SIZE; i++) {
+        int random = rand_r(&seed) >> 8;
+        in[i] = i > 4 && random % 8 ? in[i - 1 - i / 37 % 4] : random >> 8;
+    }
+    size_t size = tw_deflate(in, SIZE, TW_DEFLATE_ZLIB, first);
+    assert_in_range(size, 1, SIZE);
+    void *held[ROUNDS];
+    for (int i = 0; i < ROUNDS; i++) {
+        assert_non_null(held[i] = malloc(100000));
+        assert_int_equal(tw_deflate(in, SIZE, TW_DEFLATE_ZLIB, again), size);
+        assert_true(!memcmp(again, first, size));
+    }
+    for (int i = 0; i < ROUNDS; i++)
+        free(held[i]);
+}
+
 static void frame_data_comes_back_exactly(void **state) {
     (void)state;
     tw_error error;
@@ -136,8 +160,11 @@ static void frame_data_comes_back_exactly(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(pictures_and_notes_come_back),    cmocka_unit_test(another_reader_agrees),
-        cmocka_unit_test(noise_that_cannot_be_compressed), cmocka_unit_test(bytes_do_not_depend_on_the_cores),
+        cmocka_unit_test(pictures_and_notes_come_back),
+        cmocka_unit_test(another_reader_agrees),
+        cmocka_unit_test(noise_that_cannot_be_compressed),
+        cmocka_unit_test(bytes_do_not_depend_on_the_cores),
+        cmocka_unit_test(bytes_do_not_depend_on_where_memory_lies),
         cmocka_unit_test(frame_data_comes_back_exactly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
