@@ -137,5 +137,8 @@ static bool take_piece(tw_session *session, const void *data, size_t size, tw_er
 
 void tw_http_receive_upload(tw_session *session, const void *data, size_t size) {
     tw_error error;
-    if (!session->answering && !take_piece(session, data, size, &error)) refuse(session, &error);
+    if (session->answering || take_piece(session, data, size, &error)) return;
+    tw_upload_drop(session->upload); /* so that nothing is left by the time that the client hears */
+    session->upload = NULL;
+    refuse(session, &error);
 }
