@@ -1,6 +1,7 @@
 // HTTP and WebSocket as real clients speak them, the transport's limits, and clients that misbehave.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import fs from 'node:fs';
 import http from 'node:http';
 import { after, before, describe, it } from 'node:test';
 import { gunzipSync } from 'node:zlib';
@@ -214,6 +215,9 @@ describe('the transport', () => {
   it("hears others in the middle of one client's burst", async () => {
     const [greedy, modest] = [await daemon.connect(), await daemon.connect()];
     daemon.child.kill('SIGSTOP'); // so that it finds both waiting
+    const tasks = `/proc/${daemon.pid}/task`;
+    const stopped = (id) => fs.readFileSync(`${tasks}/${id}/stat`, 'utf8').includes(') T ');
+    await until(() => fs.readdirSync(tasks).every(stopped), 'every thread to stop');
     const lists = times(200, () => greedy.call('params.list'));
     const set = modest.call('params.set', { values: { 'exposure.ev': 0.5 } });
     await new Promise((resolve) => modest.socket.ping(resolve));
