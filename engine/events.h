@@ -8,8 +8,8 @@ typedef enum tw_event_kind {
     TW_EVENT_SCHEMA, /* parameters were added or removed */
     TW_EVENT_SCENE,  /* another source, or the same one reloaded */
     TW_EVENT_CAMERA,
-    TW_EVENT_LOOP,  /* pause, resume, step, seek, size, or convergence */
-    TW_EVENT_FRAME, /* the live loop has new timings on their way */
+    TW_EVENT_LOOP,   /* pause, resume, step, seek, size, or convergence */
+    TW_EVENT_TIMING, /* the live loop has new timings on their way */
     TW_EVENT_LOG,
 } tw_event_kind;
 

@@ -144,7 +144,7 @@ static void announce(tw_engine *engine, bool new_picture) {
     if (new_picture) {
         engine->picture_count++;
         engine->reruns = loop->reran ? (int)fmin(engine->reruns + 1, TW_TIMING_HISTORY) : 0;
-        tw_engine_tell(engine, (tw_event){.kind = TW_EVENT_FRAME});
+        tw_engine_tell(engine, (tw_event){.kind = TW_EVENT_TIMING});
     }
     if (changed) tw_engine_tell(engine, (tw_event){.kind = TW_EVENT_LOOP});
     tw_unlock(engine);
@@ -244,7 +244,7 @@ static void retime(tw_engine *engine) {
     tw_post_poll(loop->rig.post, true);
     tw_lock(engine);
     engine->reruns = 0;
-    tw_engine_tell(engine, (tw_event){.kind = TW_EVENT_FRAME});
+    tw_engine_tell(engine, (tw_event){.kind = TW_EVENT_TIMING});
     tw_unlock(engine);
 }
 

@@ -109,7 +109,7 @@ void tw_events_hear(tw_protocol *protocol, const tw_event *event) {
         [TW_EVENT_PARAMS] = TW_TOPIC_PARAMS, [TW_EVENT_SCHEMA] = TW_TOPIC_SCHEMA,
         [TW_EVENT_SCENE] = TW_TOPIC_SCENE,   [TW_EVENT_CAMERA] = TW_TOPIC_CAMERA,
         [TW_EVENT_LOOP] = TW_TOPIC_LOOP,     [TW_EVENT_LOG] = TW_TOPIC_LOG};
-    if (event->kind == TW_EVENT_FRAME) {
+    if (event->kind == TW_EVENT_TIMING) {
         if (!protocol->listeners[TW_TOPIC_TIMING] || atomic_exchange(&protocol->timing_due, true)) return;
         if (!tw_workers_submit(protocol->ticker, publish_timing, protocol, NULL))
             protocol->timing_due = false;
