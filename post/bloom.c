@@ -13,6 +13,7 @@ static bool down(tw_post *post, const tw_texture *source, const tw_texture *targ
     int rows = source->height == 2 * target->height ? tw_strip_rows(post, target) : 1;
     bool shared = post->device->info.software; /* one program for all levels: see bloom_boxes.glsl */
     bool tiled = rows > 1 && source->width == 2 * target->width && !shared;
+    if (tiled) rows = 2;
     tw_compute_desc pass = {
         .shader = "bloom_down.glsl",
         .defines = {{"FIRST", first && !shared}, {"TILED", tiled}},
@@ -26,9 +27,7 @@ static bool down(tw_post *post, const tw_texture *source, const tw_texture *targ
                      TW_UNIFORM("threshold", params->bloom.threshold),
                      TW_UNIFORM("knee", fmaxf(params->bloom.threshold * params->bloom.knee, 1e-4f))},
         .threads = {target->width, tw_divide_up(target->height, shared ? rows : 1)},
-        .rows = shared  ? 1
-                : tiled ? 2
-                        : rows,
+        .rows = shared ? 1 : rows,
     };
     return tw_compute(post->device, &pass, error);
 }
